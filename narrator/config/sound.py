@@ -1,0 +1,41 @@
+"""Settings for engines, packs and what each event sounds like."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from narrator.config.section import Section
+from narrator.events import Outcome
+
+EngineName = Literal["kokoro", "kokoro-torch", "pocket-tts", "qwen3-tts", "openai", "system"]
+EventName = Literal["session_start", "prompt", "turn_end", "decision", "error", "session_end", "nudge"]
+Mode = Literal["speech", "clip", "clip_then_speech", "earcon", "silent"]
+
+
+class SpeechSettings(Section):
+    engine: EngineName = "kokoro"
+    exact: bool = False
+    timeout_s: Annotated[float, Meta(gt=0, le=600)] = 10
+    downloads: bool = True
+    model: str = ""
+    api_base: str = ""
+
+
+class EventSettings(Section):
+    enabled: bool = True
+    mode: Mode | None = None
+    template: str = ""
+
+
+class Route(Section):
+    phrases: list[str]
+    pattern: str = ""
+    case_sensitive: bool = False
+    events: tuple[EventName, ...] = ()
+    agents: tuple[str, ...] = ()
+    outcomes: tuple[Outcome, ...] = ()
+
+
+class PackSettings(Section):
+    path: str = ""
+    routes: tuple[Route, ...] = ()
