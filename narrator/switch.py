@@ -1,5 +1,6 @@
 """The state file `tts-state`: `on`, `off`, or `off until <Unix time>` for a snooze. A missing file means on."""
 
+import os
 import time
 
 from narrator import paths
@@ -37,8 +38,17 @@ def is_on() -> bool:
         return False
 
 
+def revision() -> int:
+    """Changes with every flip, so the daemon notices an off and on that it slept through."""
+    try:
+        return os.stat(path()).st_mtime_ns
+    except OSError:
+        return 0
+
+
 def turn(on: bool) -> None:
-    _write("on" if on else "off")
+    if not (on and is_on() and revision()):
+        _write("on" if on else "off")
 
 
 def snooze(seconds: float) -> None:

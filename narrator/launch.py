@@ -1,0 +1,73 @@
+"""Getting a request to the daemon without ever waiting long, and starting exactly one daemon if none runs."""
+
+import fcntl
+import os
+import sys
+
+from narrator import paths, spool, wire
+
+LOCK_FD = 3  # Where a started daemon finds the lock that its starter took
+ACK_TIMEOUT_S = 0.3
+_WAKE_TIMEOUT_S = 0.05
+
+
+def deliver(line: bytes) -> None:
+    """A request may arrive both ways, so the daemon drops those whose id it has seen."""
+    try:
+        wire.exchange(line, ACK_TIMEOUT_S)
+    except OSError:
+        try:
+            spool.add(line)
+        finally:
+            # A daemon that came up a moment ago may have read the spool just before this entry was in it.
+            if not start_daemon():
+                wake()
+
+
+def wake() -> None:
+    """Have a running daemon look at the switch and the spool."""
+    try:  # noqa: SIM105 (contextlib is slow to import)
+        wire.exchange(wire.encode("wake"), _WAKE_TIMEOUT_S)
+    except OSError:
+        pass
+
+
+def take_lock() -> int | None:
+    """The lock's file descriptor, or None while a daemon holds it. The kernel frees it when its holder dies."""
+    lock = os.open(paths.runtime_file("daemon.lock"), os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(lock)
+        return None
+    return lock
+
+
+def start_daemon() -> bool:
+    """Start one, detached, unless one is running or starting."""
+    lock = take_lock()
+    if lock is None:
+        return False
+    if os.fork() == 0:
+        try:
+            _become_daemon(lock)
+        finally:
+            os._exit(1)
+    os.close(lock)
+    return True
+
+
+def _become_daemon(lock: int) -> None:
+    os.setsid()
+    os.dup2(lock, LOCK_FD)
+    os.set_inheritable(LOCK_FD, True)
+    # Clients wait for whoever keeps the hook's pipes open.
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    for stream in (0, 1, 2):
+        os.dup2(nowhere, stream)
+    os.closerange(LOCK_FD + 1, 1024)
+    for name in ("NARRATOR_HOME", "NARRATOR_MODELS"):
+        if os.environ.get(name):
+            os.environ[name] = os.path.abspath(os.path.expanduser(os.environ[name]))
+    os.chdir("/")
+    os.execv(sys.executable, [sys.executable, "-P", "-m", "narrator.daemon"])
