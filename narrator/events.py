@@ -50,6 +50,7 @@ class AgentEvent(Struct, frozen=True, kw_only=True):
     answer_unseen: bool = False  # A decision whose approval the client does not report
     awaits_approval: bool = False  # The decision or the turn's end is a plan
     topic: str = ""  # Pairs a decision with the `resumed` that answers it; empty matches any
+    host: str = ""  # Empty for this machine
 
 
 class Summary(Struct, frozen=True, kw_only=True):
