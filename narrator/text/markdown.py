@@ -1,0 +1,44 @@
+"""A Markdown document as a flat list of blocks, with their inline markup left in."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+
+BlockKind = Literal["paragraph", "heading", "item", "row", "quote", "code"]
+
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join", "lheading"])
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    kind: BlockKind
+    text: str
+    depth: int = 0  # The lists that enclose it
+    cells: tuple[str, ...] = ()  # Of a table's row; the header row is left out
+
+
+def blocks(document: str) -> list[Block]:
+    found: list[Block] = []
+    enclosing: list[str] = []
+    cells: list[str] = []
+    opens_item = False
+    for token in _PARSER.parse(document):
+        if token.nesting == 1:
+            enclosing.append(token.tag)
+            opens_item = opens_item or token.tag == "li"
+        elif token.nesting == -1:
+            enclosing.pop()
+            if token.tag == "tr" and cells:
+                found.append(Block("row", " | ".join(cells), cells=tuple(cells)))
+                cells = []
+        elif token.type in ("fence", "code_block"):
+            found.append(Block("code", token.content, enclosing.count("li")))
+        elif token.type == "inline" and enclosing[-1] == "td":
+            cells.append(token.content)
+        elif token.type == "inline" and enclosing[-1] != "th":
+            kind: BlockKind = "item" if opens_item else "paragraph"
+            kind = "quote" if "blockquote" in enclosing else kind if enclosing[-1] == "p" else "heading"
+            found.append(Block(kind, token.content, enclosing.count("li")))
+            opens_item = False
+    return found
