@@ -1,0 +1,37 @@
+"""How developer words are said."""
+
+import tomllib
+from pathlib import Path
+
+from narrator import paths
+from narrator.errors import NarratorError
+
+MAX_ENTRY_CHARS = 200
+
+
+def user_path() -> Path:
+    return Path(paths.config_dir(), "lexicon.toml")
+
+
+def load_user_lexicon() -> dict[str, str]:
+    example = 'each line looks like kubectl = "cube control"'
+    try:
+        table = tomllib.loads(user_path().read_text(encoding="utf-8-sig"))
+    except FileNotFoundError:
+        return {}
+    except OSError as error:
+        raise NarratorError(f"cannot read {user_path()}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise NarratorError(f"{user_path()} is not UTF-8; save it as UTF-8") from None
+    except tomllib.TOMLDecodeError as error:
+        raise NarratorError(f"{user_path()}: {error}; {example}") from None
+    for written, said in table.items():
+        if isinstance(said, dict):
+            raise NarratorError(
+                f'{user_path()}: `{written}` starts a table; use no [headings], and quote a dotted word: "node.js" = ...'
+            )
+        if not isinstance(said, str) or not written.strip():
+            raise NarratorError(f"{user_path()}: `{written}` needs a word and its sound in quotes; {example}")
+        if max(len(written), len(said)) > MAX_ENTRY_CHARS:
+            raise NarratorError(f"{user_path()}: `{written[:40]}` is over {MAX_ENTRY_CHARS} characters; shorten it")
+    return {written.strip(): said for written, said in table.items()}
