@@ -18,7 +18,14 @@ class SpeechSettings(Section):
     timeout_s: Annotated[float, Meta(gt=0, le=600)] = 10
     downloads: bool = True
     model: str = ""
-    api_base: str = ""
+    api_base: Annotated[str, Meta(pattern=r"^(https?://\S+)?$", description="an http:// or https:// address")] = ""
+    device: Annotated[
+        str, Meta(pattern=r"(?i)^(auto|cpu|mps|cuda(:\d+)?)$", description="auto, cpu, mps, cuda or cuda:N")
+    ] = "auto"
+    language: str = ""
+    instruct: str = ""
+    ref_audio: str = ""
+    ref_text: str = ""
 
 
 class EventSettings(Section):
@@ -38,4 +45,5 @@ class Route(Section):
 
 class PackSettings(Section):
     path: str = ""
+    mode: Literal["clip_then_speech", "clip", "speech"] = "clip_then_speech"
     routes: tuple[Route, ...] = ()

@@ -1,0 +1,121 @@
+"""The engines, and what can be known of each without importing it."""
+
+import importlib
+import importlib.util
+import re
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from narrator.config.sound import EngineName, SpeechSettings
+from narrator.errors import NarratorError
+from narrator.speech.kokoro import voices as kokoro_voices
+
+if TYPE_CHECKING:
+    from narrator.speech.synthesizer import Synthesizer
+
+
+@dataclass(frozen=True)
+class Engine:
+    module: str  # Within narrator.speech
+    synthesizer: str
+    about: str
+    aliases: tuple[str, ...] = ()
+    library: str = ""  # What the extra installs
+    extra: str = ""
+    not_run: str = ""
+
+
+ENGINES: dict[EngineName, Engine] = {
+    "kokoro": Engine("kokoro.engine", "Kokoro", "Kokoro-82M on ONNX Runtime", ("kokoro-onnx", "onnx", "default")),
+    "kokoro-torch": Engine(
+        "kokoro_torch", "KokoroTorch", "Kokoro-82M on PyTorch, for GPUs", ("kokoro-pytorch", "torch", "pytorch"),
+        library="kokoro", extra="torch",
+        not_run="Run only on a CPU with random weights; the published weights, their download and GPUs were not run.",
+    ),
+    "pocket-tts": Engine(
+        "pocket", "Pocket", "Kyutai's Pocket TTS, with voice cloning", ("pocket",),
+        library="pocket_tts", extra="pocket",
+        not_run="Run only with random weights; the published weights and voices, and their download, were not run.",
+    ),
+    "qwen3-tts": Engine(
+        "qwen", "Qwen", "Qwen3-TTS, with style prompts and voice cloning", ("qwen", "qwen3", "qwen-tts"),
+        library="qwen_tts", extra="qwen",
+        not_run="Run only on a CPU with random weights; the published weights, their download and GPUs were not run.",
+    ),
+    "openai": Engine(
+        "server", "Server", "Any OpenAI-compatible speech server", ("openai-compatible", "server"),
+        not_run="Run against a server on loopback; OpenAI's own service was not run.",
+    ),
+    "system": Engine(
+        "system", "System", "The system's say or espeak-ng", ("say", "espeak", "espeak-ng"),
+        not_run="Run with espeak-ng; macOS's say was not run.",
+    ),
+}  # fmt: skip
+KOKORO_ENGINES = ("kokoro", "kokoro-torch")
+AGENT_VOICES = {"claude": "af_bella", "codex": "am_michael", "gemini": "bf_emma", "opencode": "bm_george"}
+OTHER_AGENTS_VOICE = "af_sarah"
+LANGUAGES = {
+    "en-us": "English", "cmn": "Chinese", "nl": "Dutch", "fr-fr": "French", "de": "German", "hi": "Hindi",
+    "it": "Italian", "ja": "Japanese", "ko": "Korean", "pt-br": "Portuguese", "ru": "Russian", "es": "Spanish",
+}  # fmt: skip
+
+
+def canonical_name(text: str) -> EngineName:
+    plain = re.sub(r"[\s_-]", "", text.lower())
+    for name, engine in ENGINES.items():
+        if plain in (spelling.replace("-", "") for spelling in (name, *engine.aliases)):
+            return name
+    raise NarratorError(f"{text!r} is not an engine; choose one of {', '.join(ENGINES)}")
+
+
+def settings_for(settings: SpeechSettings, engine: str) -> SpeechSettings:
+    """`speech.model` belongs to the usual engine, and would break one that is asked for just once."""
+    name = canonical_name(engine) if engine else settings.engine
+    return settings if name == settings.engine else replace(settings, engine=name, model="")
+
+
+def how_to_install(name: EngineName) -> str:
+    """Empty if it is installed."""
+    engine = ENGINES[name]
+    is_missing = engine.library and not importlib.util.find_spec(engine.library)
+    return f"pip install 'agent-narrator[{engine.extra}]'" if is_missing else ""
+
+
+def load(settings: SpeechSettings) -> "Synthesizer":
+    if command := how_to_install(settings.engine):
+        raise NarratorError(f"the {settings.engine} engine is not installed; run {command}")
+    engine = ENGINES[settings.engine]
+    synthesizer: Synthesizer = getattr(importlib.import_module(f"narrator.speech.{engine.module}"), engine.synthesizer)(
+        settings
+    )
+    return synthesizer
+
+
+def needs_download(settings: SpeechSettings) -> bool:
+    if settings.engine == "kokoro":
+        from narrator.speech.kokoro import files
+
+        return not files.is_present(settings)
+    return bool(ENGINES[settings.engine].extra)
+
+
+def voice_for(engine: str, wanted: str, agent: str) -> str:
+    if engine in KOKORO_ENGINES:
+        return wanted.lower() or AGENT_VOICES.get(agent, OTHER_AGENTS_VOICE)
+    # A server may well be running Kokoro; it falls back by itself if not.
+    return "" if engine != "openai" and wanted.lower() in kokoro_voices.VOICES else wanted
+
+
+def language_of(engine: str, voice: str, language: str = "") -> tuple[str, str]:
+    """A code such as "en-us", and a name such as "English". `language` is `speech.language`. Never raises."""
+    if voice.lower() in kokoro_voices.VOICES:
+        return kokoro_voices.language_of(voice.lower())
+    # espeak-ng's voices are named after their languages.
+    for typed in () if engine in KOKORO_ENGINES else (voice if engine == "system" else "", language):
+        stem = re.split(r"[-_+]", typed.lower())[0]
+        for code, name in LANGUAGES.items():
+            if stem in (code.partition("-")[0], name.lower()):
+                return code, name
+    return "en-us", "English"
