@@ -1,0 +1,70 @@
+"""Every agent behind one interface: what a hook's report means, and what a transcript says."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from narrator.agents import claude, codex, cursor, gemini, opencode
+from narrator.agents.transcript import FLUSH_WAIT_S, Step, ending
+from narrator.errors import NarratorError
+from narrator.events import AgentEvent, Report
+
+ADAPTERS: dict[str, Callable[[Report], AgentEvent | None]] = {
+    "claude": claude.interpret,
+    "codex": codex.interpret,
+    "gemini": gemini.interpret,
+    "opencode": opencode.interpret,
+    "cursor": cursor.interpret,
+}
+_READERS: dict[str, Callable[[str], Iterator[Step]]] = {
+    "claude": claude.steps,
+    "codex": codex.steps,
+    "gemini": gemini.steps,
+}
+# Codex has no hook for an API error, and a headless Claude Code mostly exits before its own has run.
+FAILS_SILENTLY = frozenset({"codex", "claude"})
+_POLL_S = 0.03
+
+
+def interpret(report: Report) -> AgentEvent | None:
+    """None for what stays silent. A turn's end whose `text` is None has to go through `read_final`."""
+    if report.agent not in ADAPTERS:
+        raise NarratorError(f"the hook names an unknown agent; use one of {', '.join(ADAPTERS)}, or `narrator notify`")
+    if report.problem:
+        raise NarratorError(report.problem)
+    return ADAPTERS[report.agent](report)
+
+
+def read_final(event: AgentEvent) -> AgentEvent:
+    """Fill in the text from the transcript. Blocks while the client may still be flushing it."""
+    age_s = max(time.time() - event.time, 0)
+    hook_ran = time.monotonic() - age_s
+    while True:
+        waited_s = time.monotonic() - hook_ran
+        if not event.transcript or os.path.exists(event.transcript) or waited_s >= FLUSH_WAIT_S:
+            found = ending(_READERS[event.agent](event.transcript), event.time, event.turn)
+            if waited_s >= found.doubt_s:
+                return replace(event, text=found.text, kind="error" if found.is_error else event.kind)
+        time.sleep(_POLL_S)
+
+
+def final_message(path: str | os.PathLike[str]) -> str:
+    """The last turn's message in any agent's transcript, or the sentence for its API error."""
+    for read in _READERS.values():  # No agent's lines mean anything to another's reader
+        if next(read(os.fspath(path)), None):
+            if text := ending(read(os.fspath(path))).text:
+                return text
+            raise NarratorError(f"the last turn in {path} has no final message; it was interrupted or is still running")
+    raise NarratorError(f"{path} holds no conversation; give a UTF-8 transcript of Claude Code, Codex or Gemini CLI")
+
+
+def silent_failure(agent: str, transcript: str, since: float) -> str | None:
+    """The sentence for an API error that ended the last turn, at `since` or later, and that no hook reports."""
+    with suppress(NarratorError):
+        last = ending(_READERS[agent](transcript))
+        if last.is_error and last.time >= since and (agent != "claude" or claude.is_headless(transcript)):
+            return last.text
+    return None
