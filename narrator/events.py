@@ -17,6 +17,7 @@ Fate = Literal["queued", "held", "spoken", "merged", "superseded", "answered", "
 Earcon = Literal["done", "decision", "error"]
 
 BAD_NEWS: frozenset[Outcome] = frozenset({"partial", "failed", "blocked"})
+REPLAYABLE: tuple[Occasion, ...] = ("turn_end", "decision", "error", "say")
 AGENT_NAMES = {"claude": "Claude", "codex": "Codex", "gemini": "Gemini", "opencode": "OpenCode", "cursor": "Cursor"}
 
 
@@ -78,11 +79,16 @@ class Briefing(Struct, frozen=True, kw_only=True):
     reason: str = ""
     host: str = ""  # Empty for this machine
 
+    @property
+    def is_replayable(self) -> bool:
+        return self.event in REPLAYABLE and bool(self.summary)
+
 
 class Voice(Struct, frozen=True, kw_only=True):
     engine: str
     name: str  # Empty for the engine's default
     speed: float = 1.0
+    instruct: str = ""  # In place of speech.instruct
 
 
 class Cue(Struct, frozen=True, kw_only=True):

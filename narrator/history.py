@@ -11,7 +11,7 @@ import msgspec
 
 from narrator import paths
 from narrator.errors import NarratorError
-from narrator.events import Briefing
+from narrator.events import REPLAYABLE, Briefing
 
 FORMAT_VERSION = 1
 KEEP_S = 30 * 86_400
@@ -36,6 +36,15 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 
+class Usage(msgspec.Struct, frozen=True):
+    """What one summary model has cost so far."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    dollars: float = 0
+
+
 def path() -> str:
     return paths.state_file("history.db")
 
@@ -49,8 +58,12 @@ class History:
     def recent(self, limit: int) -> list[Briefing]:
         return self._briefings("ORDER BY time DESC, rowid DESC LIMIT ?", limit)
 
-    def since(self, moment: float) -> list[Briefing]:
-        return self._briefings("WHERE time > ? ORDER BY time", moment)
+    def latest_of_each_session(self, since: float) -> list[Briefing]:
+        """How each session's last turn ended, oldest first."""
+        ends = "SELECT rowid AS latest, max(time) FROM briefings WHERE time > ? AND event IN ('turn_end', 'error') AND summary != ''"
+        return self._briefings(
+            f"WHERE rowid IN (SELECT latest FROM ({ends} GROUP BY host, agent, session)) ORDER BY time", since
+        )
 
     def unspoken(self) -> list[Briefing]:
         return self._briefings(f"WHERE {_UNSPOKEN} ORDER BY time")
@@ -59,7 +72,7 @@ class History:
         return next(iter(self._briefings("WHERE id = ?", briefing_id)), None)
 
     def replayable(self, nth_last: int) -> Briefing | None:
-        query = "WHERE event IN ('turn_end', 'decision', 'error', 'say', 'brief') AND summary != ''"
+        query = f"WHERE event IN {REPLAYABLE} AND summary != ''"
         rows = self._briefings(f"{query} ORDER BY time DESC, rowid DESC LIMIT 1 OFFSET ?", nth_last - 1)
         return next(iter(rows), None)
 
@@ -124,6 +137,11 @@ class Recorder(History):
 
     def note(self, topic: str, key: str, value: object) -> None:
         self._write("INSERT OR REPLACE INTO notes VALUES (?, ?, ?)", (topic, key, msgspec.json.encode(value).decode()))
+
+    def count_usage(self, model: str, input_tokens: int, output_tokens: int, dollars: float) -> None:
+        before = msgspec.structs.astuple(self.notes("usage", Usage).get(model, Usage()))
+        added = (1, input_tokens, output_tokens, dollars)
+        self.note("usage", model, Usage(*(old + new for old, new in zip(before, added, strict=True))))
 
     def forget(self, topic: str, keys: Iterable[str]) -> None:
         for key in keys:

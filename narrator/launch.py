@@ -20,16 +20,18 @@ def deliver(line: bytes) -> None:
             spool.add(line)
         finally:
             # A daemon that came up a moment ago may have read the spool just before this entry was in it.
-            if not start_daemon():
-                wake()
+            # One that is going down may have held the lock a moment longer than the socket.
+            if not start_daemon() and not wake():
+                start_daemon()
 
 
-def wake() -> None:
+def wake() -> bool:
     """Have a running daemon look at the switch and the spool."""
-    try:  # noqa: SIM105 (contextlib is slow to import)
+    try:
         wire.exchange(wire.encode("wake"), _WAKE_TIMEOUT_S)
     except OSError:
-        pass
+        return False
+    return True
 
 
 def take_lock() -> int | None:
@@ -48,6 +50,7 @@ def start_daemon() -> bool:
     lock = take_lock()
     if lock is None:
         return False
+    os.ftruncate(lock, 0)  # It holds the last daemon's process id
     if os.fork() == 0:
         try:
             _become_daemon(lock)

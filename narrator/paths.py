@@ -46,6 +46,10 @@ def state_file(name: str) -> str:
     return os.path.join(state_dir(), name)
 
 
+def log_file() -> str:
+    return state_file("daemon.log")
+
+
 def runtime_file(name: str) -> str:
     """A file in the private runtime folder, which is created if need be.
 

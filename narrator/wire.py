@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 VERSION = 1
-MAX_LINE_BYTES = 32 * 1024 * 1024
+MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
+MAX_LINE_BYTES = 2 * MAX_PAYLOAD_BYTES
 
 
 def socket_path() -> str:

@@ -10,6 +10,7 @@ from narrator.config import schema
 from narrator.config.settings import Settings
 from narrator.errors import NarratorError
 
+Check = Callable[[Settings], None]  # For what only a higher layer knows, such as the voices' names
 MAX_FILE_BYTES = 1024 * 1024
 TEMPLATE = """\
 # narrator's settings. `narrator config show` lists every key; a running daemon picks up changes.
@@ -35,16 +36,16 @@ def load() -> Settings:
     return _checked(_read())
 
 
-def set_value(key: str, text: str) -> None:
+def set_value(key: str, text: str, check: Check = lambda _: None) -> None:
     names, value = schema.parse(key, text)
     for name in reversed(names[1:]):
         value = {name: value}
-    update({names[0]: value})
+    update({names[0]: value}, check)
 
 
-def update(changes: dict[str, Any]) -> None:
+def update(changes: dict[str, Any], check: Check = lambda _: None) -> None:
     """Merge nested settings into the file, keeping its comments."""
-    _edit(lambda document: _merge(document, changes))
+    _edit(lambda document: _merge(document, changes), check)
 
 
 def unset(key: str) -> None:
@@ -58,7 +59,7 @@ def unset(key: str) -> None:
                 remove(table[name], rest[len(name) + 1 :])
 
     before = _read()
-    _edit(lambda document: remove(document, key))
+    _edit(lambda document: remove(document, key), lambda _: None)
     if _read() == before:
         raise NarratorError(f"{key} is not set in {path()}")
 
@@ -77,7 +78,7 @@ def _merge(table: MutableMapping[str, Any], changes: dict[str, Any]) -> None:
             table[written] = value
 
 
-def _edit(change: Callable[[MutableMapping[str, Any]], None]) -> None:
+def _edit(change: Callable[[MutableMapping[str, Any]], None], check: Check) -> None:
     import tomlkit
 
     text = _read()
@@ -86,14 +87,14 @@ def _edit(change: Callable[[MutableMapping[str, Any]], None]) -> None:
     change(document)
     edited = tomlkit.dumps(document)
     # A file with two bad settings must be mendable one at a time.
-    if _is_valid(text):
-        _checked(edited)
+    if _is_valid(text, check):
+        check(_checked(edited))
     write(edited)
 
 
-def _is_valid(text: str) -> bool:
+def _is_valid(text: str, check: Check) -> bool:
     try:
-        _checked(text)
+        check(_checked(text))
     except NarratorError:
         return False
     return True

@@ -1,5 +1,6 @@
 """narrator's own API keys. Exporting a key instead would also change how an agent bills."""
 
+import re
 import tomllib
 from pathlib import Path
 
@@ -26,10 +27,24 @@ def get(provider: str) -> str | None:
     return stored().get(provider.lower())
 
 
-def save(provider: str, key: str | None) -> None:
-    """Store a key, or with None forget it."""
+def save(provider: str, key: str) -> None:
+    key = key.lstrip("\ufeff").strip().strip("\"'")
+    if not re.fullmatch(r"[a-z][\w-]{0,23}", provider.lower()):
+        raise NarratorError("name the provider, such as anthropic, openai or gemini; the key is asked for next")
+    if not re.fullmatch(r"[ -~]+", key):
+        raise NarratorError("the key is empty or holds characters that no key has; copy it again")
+    _write({**stored(), provider.lower(): key})
+
+
+def remove(provider: str) -> None:
+    keys = stored()
+    if not keys.pop(provider.lower(), None):
+        raise NarratorError(f"no {provider} key is stored; `narrator keys list` names those that are")
+    _write(keys)
+
+
+def _write(keys: dict[str, str]) -> None:
     import tomlkit
 
-    keys = {name: value for name, value in {**stored(), provider.lower(): key}.items() if value}
     paths.private_dir(paths.config_dir())
     paths.write_atomically(str(path()), tomlkit.dumps(keys).encode())

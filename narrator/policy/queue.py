@@ -21,11 +21,17 @@ class Entry:
     message: str = ""  # Redacted, for the pack's routes; never stored
     held: str = ""  # Why it waits now
     was_held: bool = False
+    route: str = ""  # What the pack router chose, once it has been said
     # For what a user asked to hear, which is never held, merged or replaced:
     requested: bool = False
     recorded: bool = True  # A replay is not a new row of the history
+    text: str = ""  # Said instead of the summary, since it may be longer
     voice: Voice | None = None
     shared: bool = False  # The room asked for it
+
+    @property
+    def is_news(self) -> bool:
+        return self.briefing.event in ("turn_end", "decision", "error")
 
     @property
     def rank(self) -> int:
@@ -34,7 +40,7 @@ class Entry:
             return REQUEST
         if briefing.event == "nudge":
             return NUDGE
-        if briefing.event in ("session_start", "prompt", "session_end"):
+        if not self.is_news:
             return AMBIENT
         if briefing.needs_user and briefing.event != "error":
             return QUESTION

@@ -1,6 +1,6 @@
 """What each agent session is doing, and whom to nudge."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from hashlib import blake2s
 from typing import Literal
 
@@ -42,6 +42,18 @@ class Session(Struct, kw_only=True):
     def is_live(self, now: float) -> bool:
         return now - self.last_seen < LIVE_FOR_S
 
+    def matters(self, now: float) -> bool:
+        return self.is_live(now) or self.state == "waiting"
+
+    def card(self) -> dict[str, object]:
+        """What `status` and a room show of it."""
+        latest = self.latest if self.state in ("waiting", "done") else None
+        known = {name: getattr(self, name) for name in ("agent", "session", "project", "host", "state", "since")}
+        return known | {"summary": latest.summary if latest else "", "outcome": latest.outcome if latest else None}
+
+    def may_fail_silently(self, agents: Container[str]) -> bool:
+        return self.state == "working" and self.agent in agents and bool(self.transcript)
+
     def repeats(self, event: AgentEvent) -> bool:
         if event.kind == "decision" and not event.text:  # A client's reminder of a dialog that is still open
             return self.open_decision is not None
@@ -81,12 +93,11 @@ class Session(Struct, kw_only=True):
         if briefing.fate != "muted" and (briefing.needs_user or nudges.after == "every_turn"):
             self.nudge_at = briefing.time + nudges.first_s
 
-    def take_nudge(self, now: float, nudges: NudgeSettings) -> int:
-        """Count a nudge as given, plan the next, and return this one's number."""
+    def take_nudge(self, now: float, nudges: NudgeSettings) -> None:
+        """Count a nudge as given, and plan the next."""
         self.nudges_given += 1
         limit = 1 if self.answer_unseen else nudges.limit
         self.nudge_at = None if 0 < limit <= self.nudges_given else now + nudges.every_s
-        return self.nudges_given
 
     def _enter(self, state: Literal["idle", "working", "done"], moment: float) -> None:
         if state != "working" or self.state != "working":

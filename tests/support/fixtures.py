@@ -1,5 +1,9 @@
+import contextlib
+
 import pytest
 
+from narrator import client
+from tests.support.product import Product
 from tests.support.speaker import VirtualSpeaker
 
 
@@ -10,3 +14,10 @@ def speaker(home, monkeypatch):
     monkeypatch.delenv("ALSA_CONFIG_PATH")
     yield virtual
     virtual.stop()
+
+
+@pytest.fixture
+def narrator(home):
+    yield Product()
+    with contextlib.suppress(OSError):
+        client.stop_daemon()
