@@ -1,10 +1,11 @@
 """Converts agent-chime's settings, of the Rust or the older Python version, into narrator's."""
 
+import importlib.util
 import os
 from pathlib import Path
 from typing import Any
 
-from narrator.config import json_file, schema
+from narrator.config import schema, text_file
 from narrator.errors import NarratorError
 
 MAX_FILE_BYTES = 1024 * 1024
@@ -21,6 +22,8 @@ _GENERAL = {
     "cache_max_entries": "cache.max_entries",
     "tts.allow_downloads": "speech.downloads",
 }
+_ENGINE_KEYS = ("tts.backend", "tts.voice", "tts.instruct", "tts.pocket_tts.", "tts.qwen3_tts.")
+_LIBRARIES = {"pocket-tts": "pocket_tts", "qwen3-tts": "qwen_tts"}
 _BY_ENGINE = {
     "pocket-tts": {"tts.pocket_tts.voice": "voice", "tts.voice": "voice"},
     "qwen3-tts": {
@@ -50,16 +53,17 @@ def convert(path: str | Path) -> tuple[dict[str, Any], list[str]]:
     for old, new in _GENERAL.items():
         conversion.carry(old, new)
     conversion.engine()
-    conversion.events()
     conversion.pack()
-    notes = [f"{key} was left out: narrator has no use for it" for key in conversion.remaining]
-    return conversion.settings, conversion.notes + notes
+    conversion.events()
+    if conversion.remaining:
+        conversion.notes.append(f"left out, as narrator has no use for them: {', '.join(conversion.remaining)}")
+    return conversion.settings, conversion.notes
 
 
 class _Conversion:
     def __init__(self, path: Path) -> None:
         self.folder = path.absolute().parent
-        self.remaining = _flatten(json_file.read_object(path, MAX_FILE_BYTES))
+        self.remaining = _flatten(text_file.read_json(path, MAX_FILE_BYTES))
         self.settings: dict[str, Any] = {}
         self.notes: list[str] = []
 
@@ -90,24 +94,35 @@ class _Conversion:
             self.remaining["tts.timeout_seconds"] = 600
             self.notes.append("tts.timeout_seconds 0 became 600, the longest limit")
         self.carry("tts.timeout_seconds", "speech.timeout_s")
-        self.carry("tts.backend", "speech.engine")
-        if not (engine := self.settings.get("speech", {}).get("engine")):
+        if (engine := str(self.remaining.get("tts.backend")).strip().lower()) not in _LIBRARIES:
             return
-        self.notes.append(f"{engine} is an extra: `narrator engines` shows how to install it")
+        if not importlib.util.find_spec(_LIBRARIES[engine]):
+            # Choosing it now would leave the user with earcons alone.
+            self.remaining = {key: value for key, value in self.remaining.items() if not key.startswith(_ENGINE_KEYS)}
+            self.notes.append(
+                f"tts.backend and its voice were left out, as {engine} is not installed; "
+                "`narrator engines` shows how to install it, and then you can import again"
+            )
+            return
+        self.carry("tts.backend", "speech.engine")
+        for key in ("tts.pocket_tts.voice", "tts.voice") if engine == "pocket-tts" else ():
+            if Path(str(self.remaining.get(key, ""))).suffix:  # A recording to clone
+                self.put(key, "speech.ref_audio", self.existing(written := self.remaining.pop(key)) or written)
         for key in ("tts.qwen3_tts.ref_audio", "tts.qwen3_tts.model"):
             if key in self.remaining:
                 self.remaining[key] = self.existing(self.remaining[key]) or self.remaining[key]
         if self.remaining.get("tts.qwen3_tts.device") == "metal":
             self.remaining["tts.qwen3_tts.device"] = "mps"
-        for old, new in _BY_ENGINE.get(engine, {}).items():
+        for old, new in _BY_ENGINE[engine].items():
             self.carry(old, new)
 
     def events(self) -> None:
         for event, ours in EVENTS.items():
             old, new = f"events.{event}", f"events.{ours}"
             self.carry(f"{old}.enabled", f"{new}.enabled")
-            # `tts` is what narrator does anyway, and left unset it lets a pack play.
-            if str(self.remaining.get(f"{old}.mode")).strip().lower() == "tts":
+            # Left unset, a mode is speech and lets a pack play, as agent-chime's packs do ahead of an earcon too.
+            unneeded = ("tts", "earcon") if "path" in self.settings.get("pack", {}) else ("tts",)
+            if str(self.remaining.get(f"{old}.mode")).strip().lower() in unneeded:
                 del self.remaining[f"{old}.mode"]
             self.carry(f"{old}.mode", f"{new}.mode")
             template = self.remaining.pop(f"{old}.template", "")

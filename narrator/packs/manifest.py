@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from narrator.config import json_file
+from narrator.config import text_file
 from narrator.config.agent_chime import EVENTS
 from narrator.errors import NarratorError
 
@@ -53,11 +53,18 @@ def find(path: Path) -> Path | None:
     return next((file for file in (path, *(path / name for name in MANIFEST_NAMES)) if os.path.isfile(file)), None)
 
 
+def moment_named(written: str) -> str:
+    """Takes narrator's, agent-chime's and OpenPeon's names."""
+    event, dot, detail = (plain := written.strip().lower()).partition(".")
+    event = event.replace("-", "_")
+    return OPENPEON_MOMENTS.get(plain) or EVENTS.get(event, event) + dot + detail
+
+
 def load(path: Path) -> Pack:
     if not (manifest := find(path)):
         raise NarratorError(f"{path} is not a pack; name a folder that holds {' or '.join(MANIFEST_NAMES)}")
     manifest = manifest.parent.resolve() / manifest.name
-    table = json_file.read_object(manifest, MAX_MANIFEST_BYTES)
+    table = text_file.read_json(manifest, MAX_MANIFEST_BYTES)
     name = _text(table.get("display_name")) or _text(table.get("name")) or manifest.parent.name
     if isinstance(table.get("phrases"), dict):
         return _read_agent_chime(table, Pack(manifest, name, "agent-chime"))
@@ -72,18 +79,16 @@ def _read_agent_chime(table: dict[str, Any], pack: Pack) -> Pack:
         variants = _entries(phrase, "variants", where, pack)
         if variants == []:
             pack.warnings.append(f"{where} has no variants")
-        clips = (_clip(variant, _text(phrase.get("text")), where, pack) for variant in variants or ())
+        clips = (_clip(variant, where, pack, _text(phrase.get("text"))) for variant in variants or ())
         pack.phrases[key] = [clip for clip in clips if clip]
     events = table.get("events")
     if not isinstance(events, dict):
         pack.warnings.append('"events" is missing or not an object, so only routes reach the phrases')
         return pack
     for written in events:
-        event, dot, detail = written.lower().partition(".")
-        moment = EVENTS.get(event.replace("-", "_"), event) + dot + detail
         for key in _entries(events, written, "events", pack) or ():
             if isinstance(key, str) and key in pack.phrases:
-                pack.moments.setdefault(moment, []).append(key)
+                pack.moments.setdefault(moment_named(written), []).append(key)
             else:
                 pack.warnings.append(f"event {written!r} names the phrase {key!r}, which the pack lacks")
     return pack
@@ -98,8 +103,7 @@ def _read_openpeon(table: dict[str, Any], pack: Pack) -> Pack:
         where = f"category {category!r}"
         pack.phrases[category] = []
         for sound in _entries(entry, "sounds", where, pack) or ():
-            label = _text(sound.get("label") or sound.get("line")) if isinstance(sound, dict) else ""
-            if clip := _clip(sound, label, where, pack):
+            if clip := _clip(sound, where, pack):
                 pack.phrases[category].append(clip)
                 if clip.path.stem not in table["categories"]:
                     pack.phrases.setdefault(clip.path.stem, [clip])
@@ -116,7 +120,7 @@ def _entries(table: object, name: str, where: str, pack: Pack) -> list[Any] | No
     return None
 
 
-def _clip(entry: object, text: str, where: str, pack: Pack) -> Clip | None:
+def _clip(entry: object, where: str, pack: Pack, phrase_text: str = "") -> Clip | None:
     if not isinstance(entry, dict) or not (file := _text(entry.get("file"))):
         pack.warnings.append(f'{where} has an entry without a "file"')
         return None
@@ -128,6 +132,7 @@ def _clip(entry: object, text: str, where: str, pack: Pack) -> Clip | None:
     elif not found.resolve().is_relative_to(pack.root):
         pack.warnings.append(f"{where}: the clip {file!r} is outside the pack's folder, and is refused")
     else:
+        text = _text(entry.get("text") or entry.get("label") or entry.get("line")) or phrase_text
         return Clip(found.resolve(), text, _text(entry.get("sha256")).lower())
     return None
 

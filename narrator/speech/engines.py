@@ -3,6 +3,7 @@
 import importlib
 import importlib.util
 import re
+import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from narrator.config.sound import EngineName, SpeechSettings
 from narrator.errors import NarratorError
+from narrator.speech import system, weights
 from narrator.speech.kokoro import voices as kokoro_voices
 
 if TYPE_CHECKING:
@@ -77,19 +79,30 @@ def settings_for(settings: SpeechSettings, engine: str) -> SpeechSettings:
 
 
 def how_to_install(name: EngineName) -> str:
-    """Empty if it is installed."""
+    """The command to run; empty if it is installed."""
     engine = ENGINES[name]
-    is_missing = engine.library and not importlib.util.find_spec(engine.library)
-    return f"pip install 'agent-narrator[{engine.extra}]'" if is_missing else ""
+    if name == "system" and not system.program():
+        return "sudo apt install espeak-ng, or the like on your system"
+    if not engine.library or importlib.util.find_spec(engine.library):
+        return ""
+    python = " under Python 3.11 or 3.12" if name == "kokoro-torch" and sys.version_info >= (3, 13) else ""
+    return f"pip install 'agent-narrator[{engine.extra}]'{python}"
+
+
+def require(name: EngineName) -> None:
+    if command := how_to_install(name):
+        raise NarratorError(f"the {name} engine is not installed; run {command}")
 
 
 def load(settings: SpeechSettings) -> "Synthesizer":
-    if command := how_to_install(settings.engine):
-        raise NarratorError(f"the {settings.engine} engine is not installed; run {command}")
+    require(settings.engine)
     engine = ENGINES[settings.engine]
-    synthesizer: Synthesizer = getattr(importlib.import_module(f"narrator.speech.{engine.module}"), engine.synthesizer)(
-        settings
-    )
+    try:
+        module = importlib.import_module(f"narrator.speech.{engine.module}")
+        synthesizer: Synthesizer = getattr(module, engine.synthesizer)(settings)
+    except ImportError as error:
+        package = f"agent-narrator[{engine.extra}]" if engine.extra else "agent-narrator"
+        raise NarratorError(f"the {settings.engine} engine cannot import {error.name}; reinstall {package}") from None
     return synthesizer
 
 
@@ -98,7 +111,7 @@ def needs_download(settings: SpeechSettings) -> bool:
         from narrator.speech.kokoro import files
 
         return not files.is_present(settings)
-    return bool(ENGINES[settings.engine].extra)
+    return bool(ENGINES[settings.engine].library) and not weights.is_present(settings)
 
 
 def voice_for(engine: str, wanted: str, agent: str) -> str:

@@ -1,4 +1,4 @@
-"""Reads a JSON file that someone wrote by hand."""
+"""Reads a manifest, a phrase list or another tool's settings."""
 
 import json
 from pathlib import Path
@@ -7,15 +7,22 @@ from typing import Any
 from narrator.errors import NarratorError
 
 
-def read_object(path: Path, max_bytes: int) -> dict[str, Any]:
+def read(path: Path, max_bytes: int) -> str:
     try:
-        if path.stat().st_size > max_bytes:
-            raise NarratorError(f"{path} is over the limit of {max_bytes / 2**20:g} MB")
-        table = json.loads(path.read_text(encoding="utf-8-sig"))
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(max_bytes + 1)
     except OSError as error:
         raise NarratorError(f"cannot read {path}: {error.strerror}") from None
     except UnicodeDecodeError:
         raise NarratorError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+    if len(text) > max_bytes:
+        raise NarratorError(f"{path} is over the limit of {max_bytes / 2**20:g} MB")
+    return text
+
+
+def read_json(path: Path, max_bytes: int) -> dict[str, Any]:
+    try:
+        table = json.loads(read(path, max_bytes))
     except (ValueError, RecursionError) as error:
         raise NarratorError(f"{path} is not valid JSON: {error}") from None
     if not isinstance(table, dict):
