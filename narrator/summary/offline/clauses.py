@@ -1,0 +1,155 @@
+"""The shorter ways to say a sentence, each still a whole clause."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from narrator.summary.offline import grammar
+from narrator.summary.offline.grammar import NEGATION, SUBORDINATORS, VERBS, as_sentence, is_clause, words_of
+
+
+class Wording(NamedTuple):
+    text: str
+    quality: float  # 1 for the whole sentence; less for what is lost, and for a risky cut
+
+
+AMPLE_WORDS = 24  # What a sentence says beyond these adds little
+
+_OPENER = re.compile(
+    r"(?:(?:so|also|and|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short|in summary"
+    r"|that said|separately|anyway|meanwhile|either way|by the way|for what it's worth|to be clear|specifically"
+    r"|(?:looking at|based on) [^,]{1,45})(?:,|\.\.\.|…) |(?:so|and|but|plus|note that|please note that) (?!that|far)"
+    r"|however, |but\W+ )+",
+    re.I,
+)
+_NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
+_ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
+_DASHED_ASIDE = re.compile(r" — [^—.;]{1,90} — (?=[a-z])")
+_PLACE = re.compile(
+    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}(?::[\d-]+|,? lines? [\d-]+)?"
+    r"(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
+)
+_STOP = re.compile(r"\s*[—–]\s+|—|\s-{1,2}\s|[;:]\s+")
+# Where a sentence may end early, and how safely.
+_CUTS = (
+    (_STOP, 1.0),
+    (re.compile(r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not|\w{2,}ing)\b)"), 0.97),
+    (re.compile(r" (?=(?:so that|because|since|due to|instead of|rather than|such as|by \w+ing|in order to) )"), 0.92),
+    (re.compile(r" (?=so (?:the|it|they|we|you|i|a|an|all|both|each|no|this|there)\b)", re.I), 0.92),
+    (re.compile(r",? (?=(?:but|though|although|whereas|however)\b)"), 0.6),
+)
+_JOINT = re.compile(r",? (?:and|then) |, ")
+_PURPOSE = re.compile(r" (?=to (\w+) )")
+_PHRASE = re.compile(r" (?=(?:in|at|for|with|across|inside|under|during|using|via|through|that|which|alongside) )")
+_RESTART = re.compile(rf"{_STOP.pattern}|,? (?:but|though|although|however,?) |, (?:and|so) ")
+_HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
+_WANTS_MORE = grammar.word_set("""
+    way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
+    thing things point more less such too ready possible due up back
+""")
+
+
+def wordings(sentence: str, anchor: str = "") -> list[Wording]:
+    """Best first. Each keeps `anchor`, and only for its sake may one start in mid-sentence."""
+    whole = _NEEDLESS.sub("", sentence[opener.end() :] if (opener := _OPENER.match(sentence)) else sentence).strip()
+    if not whole:
+        return []
+    mark = "?" if whole.endswith("?") else "."
+    whole = whole.removesuffix(mark).rstrip("!:")
+    anchor = anchor if anchor in whole.lower().replace("’", "'") else ""
+    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor), whole)))
+    ample = min(len(lean.split()), AMPLE_WORDS) or 1
+    found = {as_sentence(lean, mark): 1.0}
+    for start in _starts(lean) if anchor or mark == "?" else [0]:
+        rest = lean[start:]
+        for part, safety in [(rest, 1.0), *_heads(rest, mark == "?")]:
+            if anchor in part.lower().replace("’", "'") and (mark == "." or is_question(part)):
+                share = min(len(part.split()) / ample, 1)
+                found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
+    return sorted((Wording(*pair) for pair in found.items()), key=lambda wording: -wording.quality)
+
+
+def phrase_heads(phrase: str) -> list[str]:
+    """An option or a title, then its shorter beginnings."""
+    phrase = _STOP.split(_ASIDE.sub("", phrase))[0].strip(" .?!:,")
+    cuts = {match.start() for pattern in (*(cut for cut, _ in _CUTS), _PHRASE, _JOINT) for match in pattern.finditer(phrase)}
+    heads = (phrase[:cut] for cut in sorted(cuts, reverse=True))
+    return [phrase, *(head for head in heads if len(head.split()) > 2 and not grammar.ends_open(head))]
+
+
+def is_question(text: str) -> bool:
+    first = (words_of(text) or [""])[0].removesuffix("'s")
+    return first in grammar.AUXILIARIES or first in ("want", "which", "what", "how", "where", "who", "why", "ready")
+
+
+def _kept(aside: str, anchor: str) -> str:
+    return aside if anchor and anchor in aside.lower() else ""
+
+
+def _starts(text: str) -> Iterator[int]:
+    yield 0
+    for match in _RESTART.finditer(text):
+        before, rest = text[: match.start()], text[match.end() :]
+        opening = " ".join(_STOP.split(rest)[0].split()[:9])
+        stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest)
+        leans_back = re.match(r"(?:it|they|that|this|these|those|which|or|both|not)\b", rest)
+        if stands_alone and not leans_back and not _HYPOTHESIS.search(before) and before.count("(") == before.count(")"):
+            yield match.end() + (len(opener[0]) if (opener := _OPENER.match(rest)) else 0)
+
+
+def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
+    for cut, safety in _cuts(text):
+        head, tail = text[:cut].rstrip(" ,"), text[cut:]
+        if not _stands(head):
+            continue
+        if is_asked and (choice := re.search(r",? (?:— )?or (?!not\b).*", tail)):
+            # The choice is the point of the question, so each side of it is trimmed instead.
+            if re.match(r", or|.. or", choice[0]) and choice.start() and head.count(",") == tail[: choice.start()].count(",") == 0:
+                yield head + choice[0], safety * 0.95
+            safety *= 0.5
+        yield _rejoined(head) if tail.startswith(",") and _JOINT.match(tail) else head, safety
+
+
+def _cuts(text: str) -> Iterator[tuple[int, float]]:
+    for pattern, safety in _CUTS:
+        yield from ((match.start(), safety) for match in pattern.finditer(text))
+    for match in _JOINT.finditer(text):
+        rest = text[match.end() :]
+        opening = " ".join(re.split(r"[,;:—]", rest)[0].split()[:6])
+        first = (words_of(opening) or [""])[0]
+        continues_report = grammar.opens_with_deed(opening) or grammar.is_third_person(first)
+        is_new_clause = "," in match[0] or first in grammar.SUBJECTS
+        if len(opening.split()) > 1 and (continues_report or (is_new_clause and grammar.has_subject_and_verb(opening))):
+            yield match.start(), 0.93
+    for pattern, safety in ((_PURPOSE, 0.72), (_PHRASE, 0.62)):
+        for match in pattern.finditer(text):
+            last_clause = _STOP.split(text[: match.start()])[-1]
+            words = words_of(last_clause)
+            if len(words) < 5 or (match.groups() and match[1] not in VERBS) or NEGATION.search(last_clause):
+                continue
+            ends_in_verb = grammar.is_past(words[-1]) or words[-1].endswith(("ing", "ly")) or words[-2] in ("to", "me")
+            if not ends_in_verb and words[-1] not in _WANTS_MORE and _ends_in_clause(last_clause):
+                yield match.start(), safety
+
+
+def _ends_in_clause(text: str) -> bool:
+    """False for "it fails because the cache", whose last clause has no verb yet."""
+    last = re.split(r"\b(?:because|since|so|but|that|which|when|if|while|whether|where|how|why|what)\b|, and ", text)[-1]
+    return is_clause(last) or is_question(last) or grammar.is_command(last)
+
+
+def _stands(head: str) -> bool:
+    words = words_of(head)
+    if len(words) < 2 or grammar.ends_open(head):
+        return False
+    if words[0] in SUBORDINATORS or (words[0] in grammar.PREPOSITIONS and "," in head):
+        main = head.partition(", ")[2]
+        return is_clause(main) or grammar.is_command(main)
+    return is_clause(head) or grammar.is_command(head) or is_question(head)
+
+
+def _rejoined(head: str) -> str:
+    """Cutting "did this, did that, and did more" leaves a list that needs its "and" back."""
+    before, comma, last = head.rpartition(", ")
+    is_series = comma and grammar.opens_with_deed(last) and not _STOP.search(last)
+    return f"{before}, and {last}" if is_series else head

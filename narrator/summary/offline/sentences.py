@@ -1,0 +1,178 @@
+"""A message as sentences that know where they stand: under which heading, above which list."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from narrator.summary.offline.grammar import has_subject_and_verb, is_third_person, lower_first, words_of
+from narrator.text.markdown import Block, BlockKind, blocks
+from narrator.text.readable import readable
+
+CODE = "§"  # Stands for inline code and quotations in `cues`
+MAX_SENTENCE_CHARS = 700
+
+_SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200}”")
+_PROTECTED = re.compile(
+    rf"(?:{_SPAN.pattern})(?<![.!?][\"”])|\([^()]{{1,300}}\)(?<![.!?]\))"
+    r"|\b(?:e\.g|i\.e|vs|cf|approx|incl|etc(?=\. [a-z(])|[Nn]o(?=\. \d)|Mr|Ms|Dr)\.|\.\.\.(?= [a-z])|^\W*\d+\."
+)
+_SENTENCE_END = re.compile(r"[.!?][*_\"”')]*\s+|[。！？]")
+_BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
+_NUMBERING = re.compile(r"^(\W{0,4})(?:\d{1,2}[.)]|\(?[A-Ea-e][.)]|\[[ xX]\])(\*\*)?\s+")
+_BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
+_SEPARATOR = r"(?::\s+|\s+[—–-]\s+|\s*—\s*)"
+_LABELS = (
+    re.compile(r"\W{0,3}\*\*([^*]{1,90}):\*\*\s+"),
+    re.compile(rf"\W{{0,3}}\*\*([^*]{{1,90}})\*\*(?: \([^()]*\))?{_SEPARATOR}"),
+    re.compile(rf"(`[^`]+`|\[[^\]]+\]\([^)]*\))(?: \([^()]*\))?{_SEPARATOR}"),
+    re.compile(r"(?:[^\w`*]{1,3})?([A-Z][\w;'’/-]*(?: [\w#'’/-]+){0,4}):\s+"),
+    re.compile(r"\[(P\d|[A-Za-z]{3,8})\]\s+"),
+)
+
+
+@dataclass(eq=False)
+class Sentence:
+    markdown: str  # Without the label
+    label: str  # "Root cause" in "**Root cause:** the cache is stale."
+    kind: BlockKind
+    depth: int
+    index: int
+    line: int  # Shared by the sentences of one paragraph or item
+    opens_line: bool
+    heading: str  # The cues of the nearest heading above
+    parent: "Sentence | None" = None  # What introduces its list
+    items: list["Sentence"] = field(default_factory=list)  # The first sentence of each item that it introduces
+    before_code: bool = False
+
+    @cached_property
+    def cues(self) -> str:
+        return cues_of(self.markdown)
+
+    @cached_property
+    def label_cues(self) -> str:
+        return cues_of(self.label)
+
+    @cached_property
+    def context(self) -> str:
+        """The cues of the heading and the lead-in that it falls under."""
+        parent = self.parent
+        return f"{self.heading} | {parent.label_cues} {parent.cues}" if parent else self.heading
+
+    @cached_property
+    def plain(self) -> str:
+        # Without this, "1 file changed" would be all that is left to say of "Committed as `3f2a9c1`".
+        return readable(self.markdown).strip()
+
+    @cached_property
+    def spoken(self) -> str:
+        """With as much of its label as it needs to stand alone."""
+        label = readable(self.label).strip(" .:") if self.label else ""
+        if not label or not self.plain:
+            return self.plain
+        first = words_of(self.plain)[0]
+        if CODE in self.label_cues and (is_third_person(first) or first == "now"):
+            return f"{label} {lower_first(self.plain)}"
+        if CODE in self.label_cues and not has_subject_and_verb(self.plain):
+            return f"In {label}, {lower_first(self.plain)}"
+        if CODE in self.label_cues or _EMPTY_LABEL.fullmatch(self.label_cues):
+            return self.plain
+        return f"{label}: {lower_first(self.plain)}"
+
+    @property
+    def is_question(self) -> bool:
+        return self.cues.rstrip(" )'").endswith("?")
+
+    @property
+    def is_lead_in(self) -> bool:
+        return self.cues.endswith(":")
+
+
+_EMPTY_LABEL = re.compile(
+    r"(?:the |my |one |next |final |quick |short |open |key )*"
+    r"(?:summary|results?|outcome|answer|status|tl;?dr|notes?|question(?: for you)?|version|bottom line|net|conclusion"
+    r"|after|now|details?|changes?|what changed|in short|update|reason|p\d|(?:step|phase|fix|change|part) [\d.-]+.*)"
+)
+
+
+def cues_of(markdown: str) -> str:
+    """The form that rules read: lower case, without markup, and deaf to what is merely quoted."""
+    text = _SPAN.sub(lambda span: CODE + "." * (span[0][-2] in ".!?" and span[0][0] != "`"), markdown)
+    text = re.sub(r"\[[^\[\]]*\]\([^)]*\)|https?://\S+", CODE, text).replace("’", "'").replace("*", "").lower()
+    return text.replace("cannot", "can't").replace("can not", "can't").strip(" _")
+
+
+def split(text: str) -> list[str]:
+    masked = _PROTECTED.sub(lambda match: "x" * len(match[0]), text)
+    ends = [match.end() for match in _SENTENCE_END.finditer(masked)]
+    parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [part for part in parts if part]
+
+
+def read(message: str) -> list[Sentence]:
+    found: list[Sentence] = []
+    heading = ""
+    parents: dict[int, Sentence] = {}  # The latest sentence at each depth
+    for number, line in enumerate(line for block in blocks(message) for line in _lines(block)):
+        if line.kind == "code":
+            if found:
+                found[-1].before_code = True
+            continue
+        label, text = _labelled(line)
+        parent = parents.get(line.depth - 1)
+        for position, part in enumerate(split(text)):
+            markdown = part[:MAX_SENTENCE_CHARS]
+            if markdown.count("**") % 2:  # The emphasis spanned several sentences
+                markdown = markdown.replace("**", "")
+            own_label = "" if position else label
+            own_heading = "" if line.kind == "heading" else heading
+            sentence = Sentence(markdown, own_label, line.kind, line.depth, len(found), number, not position, own_heading)
+            sentence.parent = parent
+            if parent and not position and line.kind in ("item", "row"):
+                parent.items.append(sentence)
+            found.append(sentence)
+            parents = {depth: other for depth, other in parents.items() if depth < line.depth} | {line.depth: sentence}
+        if line.kind == "heading":
+            heading = cues_of(line.text)
+    return found
+
+
+def _lines(block: Block) -> Iterator[Block]:
+    """Agents put separate statements, headings and whole lists on the lines of one paragraph."""
+    if block.kind == "row":
+        first, *rest = [cell for cell in block.cells if not cell.strip("#").isdigit()] or [""]
+        yield Block("row", f"**{first.replace('**', '')}**: {', '.join(rest)}" if rest else first, block.depth + 1)
+        return
+    if block.kind in ("code", "heading"):
+        yield block
+        return
+    for position, text in enumerate(_unwrapped(block.text)):
+        bullet = _BULLET.match(text)
+        if bullet and not (block.kind == "item" and not position):
+            yield Block("item", text[bullet.end() :], block.depth + 1)
+        elif block.kind == "paragraph" and _BOLD_LINE.fullmatch(text) and not re.search(r"[.?!]\W*$", text):
+            yield Block("heading", text, block.depth)
+        else:
+            yield Block("paragraph" if position and block.kind == "item" else block.kind, text, block.depth)
+
+
+def _unwrapped(text: str) -> list[str]:
+    lines: list[list[str]] = []
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        before = lines[-1][-1] if lines else "."
+        runs_on = line[0].islower() or (60 < len(before) < 121 and (line[0].isalnum() or line[0] in "`("))
+        if runs_on and before[-1] not in ".!?:*" and not _BULLET.match(line):
+            lines[-1].append(line)
+        else:
+            lines.append([line])
+    return [" ".join(parts) for parts in lines]
+
+
+def _labelled(line: Block) -> tuple[str, str]:
+    text = _NUMBERING.sub(lambda match: "" if match[2] else match[1], line.text, count=1)
+    for pattern in _LABELS:
+        match = pattern.match(text)
+        is_clause = match and len(match[1].split()) > 2 and has_subject_and_verb(cues_of(match[1]))
+        if match and not is_clause and text[match.end() :] and "?" not in match[1]:
+            return match[1], text[match.end() :]
+    return "", text

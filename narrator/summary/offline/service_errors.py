@@ -1,0 +1,56 @@
+"""Messages that are not the agent's words, but its client's report of an API, login or quota error."""
+
+import re
+
+from narrator.events import Summary
+from narrator.summary.offline.fit import fit
+from narrator.text.readable import readable
+
+MAX_ERROR_CHARS = 1500
+
+_ERROR = re.compile(
+    r"\W*(?:please run /login|api error|(?:invalid|missing|incorrect) api key|not logged in|oauth token|credit balance"
+    r"|(?:claude (?:ai )?)?(?:usage|session|weekly|\d+-hour|\w+ weekly) limit (?:reached|exceeded)"
+    r"|you(?:['’]ve| have) (?:hit|reached|exceeded|exhausted) your|you['’]re out of|prompt is too long|request timed out"
+    r"|stream (?:error|disconnected)|unexpected status \d|exceeded retry limit|quota exceeded|rate limit (?:reached|exceeded)"
+    r"|(?:error: )?[45]\d\d (?:\{|status|unauthorized|forbidden|too many|internal|bad|service)|error\": ?[{\"]|type\": ?\"error\""
+    r"|context (?:window|length|limit) (?:exceeded|reached)|connection error|overloaded\W*$)",
+    re.I,
+)
+_LOGIN = re.compile(r"/login|\b401\b|unauthori[sz]ed|authenticat|api key|logged in|oauth|token (?:has )?expired", re.I)
+_CREDIT = re.compile(r"credit|billing|\b402\b|insufficient.quota", re.I)
+_LIMIT = re.compile(r"(?:usage|session|weekly|hour|your) limit|out of .*usage|daily quota", re.I)
+_TOO_LONG = re.compile(r"too long|context (?:window|length|limit)", re.I)
+_DETAIL = re.compile(r"message\\*\": ?\\*\"([^\"\\{]{3,300})")
+
+
+def service_error(message: str) -> Summary | None:
+    if len(message) > MAX_ERROR_CHARS or not _ERROR.match(message) or "\n\n" in message.strip():
+        return None
+    detail = _detail(message)
+    if _LOGIN.search(message):
+        return _blocked(f"Authentication failed{detail} Please log in again.")
+    if _CREDIT.search(message):
+        return _blocked(f"The turn stopped on a billing error{detail} Please check your credit.")
+    if _LIMIT.search(message):
+        reset = re.search(r"(?:resets?|try again) (at |in |on )?([\w :,]{1,30}\w)", message, re.I)
+        when = f" It resets {reset[1] or 'at '}{reset[2]}." if reset else ""
+        return Summary(summary=f"You've hit your usage limit.{when}", outcome="blocked", needs_user=False, by="offline")
+    if _TOO_LONG.search(message):
+        return _blocked("The prompt is too long for the model's context. Please compact or clear the conversation.")
+    status = re.search(r"\b[45]\d\d\b", message)
+    error = f"API error {status[0]}" if status else "an API error"
+    return Summary(summary=fit(f"The turn stopped on {error}{detail}"), outcome="failed", needs_user=False, by="offline")
+
+
+def _blocked(summary: str) -> Summary:
+    return Summary(summary=fit(summary), outcome="blocked", needs_user=True, by="offline")
+
+
+def _detail(message: str) -> str:
+    """The provider's own reason, as the end of a sentence."""
+    quoted = _DETAIL.search(message)
+    prose = re.sub(r"(?i)please run /login|api error|\b[45]\d\d\b|\{.*|https?://\S+", "", quoted[1] if quoted else message)
+    reason = re.split(r"\.\s|\n| · ", prose.strip(" ·:()[]\n"))[0]
+    reason = readable(": ".join(reason.split(": ")[-2:])).strip(" .:")
+    return f": {fit(reason, 18, 160).rstrip('.')}." if re.search(r"\w\w", reason) else "."
