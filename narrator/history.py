@@ -60,10 +60,9 @@ class History:
 
     def latest_of_each_session(self, since: float) -> list[Briefing]:
         """How each session's last turn ended, oldest first."""
-        ends = "SELECT rowid AS latest, max(time) FROM briefings WHERE time > ? AND event IN ('turn_end', 'error') AND summary != ''"
-        return self._briefings(
-            f"WHERE rowid IN (SELECT latest FROM ({ends} GROUP BY host, agent, session)) ORDER BY time", since
-        )
+        ends = "briefings WHERE time > ? AND event IN ('turn_end', 'error') AND summary != ''"
+        latest = f"SELECT rowid AS latest, max(time) FROM {ends} GROUP BY host, agent, session"
+        return self._briefings(f"WHERE rowid IN (SELECT latest FROM ({latest})) ORDER BY time", since)
 
     def unspoken(self) -> list[Briefing]:
         return self._briefings(f"WHERE {_UNSPOKEN} ORDER BY time")

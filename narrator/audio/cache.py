@@ -45,7 +45,8 @@ def get(name: str) -> "NDArray[np.float32] | None":
     if len(content) <= 4 or content[-4:] != _checksum(content[:-4]):
         log.warning("a damaged cache entry is being made again")
         return None
-    return np.frombuffer(content[:-4], "<i2") / np.float32(32767)
+    samples: NDArray[np.float32] = np.frombuffer(content[:-4], "<i2") / np.float32(32767)
+    return samples
 
 
 def put(name: str, samples: "NDArray[np.float32]", limits: CacheSettings) -> None:

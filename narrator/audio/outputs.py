@@ -57,7 +57,7 @@ def candidates() -> Iterator[Callable[[], Output]]:
 
 
 def _pcm(samples: Samples) -> bytes:
-    return (samples.clip(-1, 1) * 32767).astype("<i2").tobytes()
+    return bytes((samples.clip(-1, 1) * 32767).astype("<i2"))
 
 
 class PortAudio:

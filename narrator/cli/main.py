@@ -12,7 +12,8 @@ from narrator.errors import NarratorError
 
 # A command's module is imported only when it may be needed, which keeps the quick commands quick.
 _MODULES = {
-    "setup": ("setup", "demo"),
+    "setup": ("setup",),
+    "demo": ("demo",),
     "install": ("install", "uninstall", "service"),
     "switch": ("on", "off", "toggle", "snooze", "skip"),
     "speaking": ("say", "notify", "replay", "brief"),

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from narrator.config.relay import RemoteSettings, TeamSettings
+from narrator.config.room import RoomSettings
 from narrator.config.section import Section
-from narrator.config.sharing import RemoteSettings, RoomSettings, TeamSettings
 from narrator.config.sound import EventName, EventSettings, PackSettings, SpeechSettings
 
 Seconds = Annotated[float, Meta(ge=0, le=86_400)]
@@ -15,7 +16,7 @@ Hours = Annotated[str, Meta(pattern=rf"^({_CLOCK} ?[-–] ?{_CLOCK})?$", descrip
 Url = Annotated[str, Meta(pattern=r"^(https?://\S+)?$", description="an http:// or https:// address")]
 
 
-class SummarySettings(Section):
+class SummarySettings(Section, frozen=True):
     model: str = ""
     api_base: Url = ""
     deadline_s: Annotated[float, Meta(gt=0, le=120)] = 2.5
@@ -23,16 +24,16 @@ class SummarySettings(Section):
     reasoning_effort: Literal["", "none", "minimal", "low", "medium", "high"] = "none"
 
 
-class CacheSettings(Section):
+class CacheSettings(Section, frozen=True):
     max_mb: Annotated[float, Meta(gt=0, le=100_000)] = 100
     max_entries: Annotated[int, Meta(ge=1)] = 1000
 
 
-class AudioSettings(Section):
+class AudioSettings(Section, frozen=True):
     bluetooth_lead_in_ms: Annotated[int, Meta(ge=0, le=2000)] = 300
 
 
-class NudgeSettings(Section):
+class NudgeSettings(Section, frozen=True):
     enabled: bool = True
     first_s: Annotated[float, Meta(ge=1, le=86_400)] = 30
     every_s: Annotated[float, Meta(ge=1, le=86_400)] = 120
@@ -41,7 +42,7 @@ class NudgeSettings(Section):
     cancelled_by: Literal["session", "any"] = "session"
 
 
-class QuietSettings(Section):
+class QuietSettings(Section, frozen=True):
     hours: Hours = ""
     min_turn_s: Seconds = 0
     min_unattended_s: Seconds = 30
@@ -49,14 +50,14 @@ class QuietSettings(Section):
     microphone_ignore: tuple[str, ...] = ()
 
 
-class SpeakerSettings(Section):
+class SpeakerSettings(Section, frozen=True):
     """For one agent or one project."""
 
     voice: str = ""
     muted: bool = False
 
 
-class Settings(Section):
+class Settings(Section, frozen=True):
     voice: str = ""
     speed: Annotated[float, Meta(ge=0.5, le=2)] = 1.0
     volume: Annotated[float, Meta(ge=0, le=1)] = 1.0

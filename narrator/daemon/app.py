@@ -9,9 +9,10 @@ import time
 from narrator.daemon.operations import Operations
 from narrator.daemon.parts import Parts
 from narrator.daemon.performer import Performer
+from narrator.daemon.relays import Relays
 from narrator.daemon.renderer import Renderer
+from narrator.daemon.room_host import RoomHost
 from narrator.daemon.server import Server
-from narrator.daemon.sharing import Sharing
 from narrator.errors import NarratorError
 from narrator.speech.process import EngineProcess
 
@@ -27,7 +28,8 @@ class Daemon:
         self._stopped = asyncio.Event()
         self._warming: asyncio.Task[str] | None = None
         Operations(parts, self._server, self._stop, self._warmed)
-        self._sharing = Sharing(parts, self._server)
+        self._room = RoomHost(parts, self._server)
+        self._relays = Relays(parts, self._server)
 
     async def run(self) -> None:
         parts, loop = self._parts, asyncio.get_running_loop()
@@ -37,7 +39,8 @@ class Daemon:
         await self._server.start()
         self._warm()
         parts.configuration.on_change.append(self._warm)
-        parts.tasks.start(self._sharing.start())
+        parts.tasks.start(self._room.start())
+        parts.tasks.start(self._relays.start())
         log.info("started")
         await self._stopped.wait()
         await asyncio.sleep(0.02)  # Lets the last reply out
@@ -76,7 +79,8 @@ class Daemon:
         self._stopped.set()
         log.info("stopping")
         self._server.close()
-        self._sharing.close()
+        self._relays.close()
+        self._room.close()
         for task in list(self._parts.tasks.running):
             task.cancel()
         self._parts.conductor.silence()

@@ -18,6 +18,7 @@ from narrator.daemon.spoken import voice_for
 from narrator.events import Briefing
 from narrator.policy import quiet, wording
 from narrator.policy.queue import FAILURE, QUESTION, ROUTINE, Entry
+from narrator.policy.sessions import Session
 from narrator.speech.synthesizer import Samples
 
 YIELDS_WITHIN_S = 2  # Routine news that has only just begun makes way for a question or a failure
@@ -206,9 +207,10 @@ class Conductor:
         settings, now = self._configuration.settings, self._ledger.clock()
         live = [session for session in self._ledger.sessions if session.matters(now)]
         queued = [entry.briefing for entry in self._ledger.queue.entries if entry.is_news]
+        everyone: list[Session | Briefing] = [*live, *queued]
         return [
             (other.project, other.agent, other.host)
-            for other in (*live, *queued)
+            for other in everyone
             if (other.session, other.agent, other.host) != (briefing.session, briefing.agent, briefing.host)
             and not quiet.muted_by_name(other.agent, other.project, settings)
         ]

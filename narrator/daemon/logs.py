@@ -13,7 +13,7 @@ MAX_BYTES = 1024 * 1024
 class _Formatter(logging.Formatter):
     def formatException(self, ei: Any) -> str:
         # An exception's own message may quote an agent's text or a key.
-        return "".join(traceback.format_tb(ei[2])) + ei[0].__name__
+        return f"{''.join(traceback.format_tb(ei[2]))}{ei[0].__name__}"
 
 
 def start(also_to_stderr: bool) -> None:

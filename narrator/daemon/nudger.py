@@ -4,11 +4,10 @@ import os
 
 from msgspec.structs import replace
 
-from narrator.agents import registry
 from narrator.daemon import drafts
 from narrator.daemon.configuration import Configuration
 from narrator.daemon.ledger import Ledger
-from narrator.daemon.pipeline import Pipeline
+from narrator.daemon.pipeline import Pipeline, may_fail_silently
 from narrator.policy import quiet, wording
 from narrator.policy.queue import Entry
 from narrator.policy.sessions import Session
@@ -46,7 +45,7 @@ class Nudger:
     def next_due(self) -> float | None:
         now = self._ledger.clock()
         moments = [session.nudge_at for session in self._ledger.sessions if session.nudge_at is not None]
-        if any(each.may_fail_silently(registry.FAILS_SILENTLY) and each.is_live(now) for each in self._ledger.sessions):
+        if any(may_fail_silently(each) and each.is_live(now) for each in self._ledger.sessions):
             moments.append(now + LOOK_FOR_FAILURE_EVERY_S)
         return min(moments, default=None)
 

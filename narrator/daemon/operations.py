@@ -102,7 +102,7 @@ class Operations:
         await parts.conductor.sense()
         return {
             "pid": os.getpid(),
-            "speaking": bool(parts.ledger.speaking),
+            "speaking": [entry.briefing.id for entry in parts.ledger.speaking],
             "queued": len(parts.ledger.queue.entries),
             "microphone": parts.conductor.microphone_holder() or None,
             "problems": parts.problems(),

@@ -31,6 +31,7 @@ class Parts:
         nudger = Nudger(self.ledger, self.configuration, self.pipeline)
         self.conductor = Conductor(self.ledger, self.configuration, nudger, performer)
         self.requests = Requests(self.ledger, self.configuration, self.pipeline)
+        self.problem_sources: list[Callable[[], str]] = []  # For `status` and `doctor`; empty when all is well
         self.ledger.restore()
 
     def catch_up_with_files(self) -> None:
@@ -39,7 +40,7 @@ class Parts:
 
     def problems(self) -> list[str]:
         faults = [*self.configuration.problems, *self.configuration.router.warnings, self.ledger.history.fault]
-        return [fault for fault in faults if fault]
+        return [fault for fault in (*faults, *(ask() for ask in self.problem_sources)) if fault]
 
     async def warm(self) -> None:
         """Load all that the first briefing would wait for. Raises NarratorError if there can be no speech."""

@@ -27,6 +27,11 @@ MAX_ID_CHARS = 200
 log = logging.getLogger(__name__)
 
 
+def may_fail_silently(session: Session) -> bool:
+    is_reported = session.agent not in registry.FAILS_SILENTLY or (session.agent == "claude" and session.attended)
+    return session.state == "working" and bool(session.transcript) and not is_reported
+
+
 class Pipeline:
     def __init__(self, ledger: Ledger, configuration: Configuration, tasks: Tasks) -> None:
         self._ledger, self._configuration, self._tasks = ledger, configuration, tasks
@@ -122,7 +127,7 @@ class Pipeline:
             notify(entry)
 
     def look_for_silent_failure(self, session: Session) -> None:
-        if session.may_fail_silently(registry.FAILS_SILENTLY):
+        if may_fail_silently(session):
             sentence = registry.silent_failure(session.agent, session.transcript, session.turn_started or session.since)
             if sentence:
                 event = AgentEvent(

@@ -1,6 +1,6 @@
 """What each agent session is doing, and whom to nudge."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2s
 from typing import Literal
 
@@ -50,9 +50,6 @@ class Session(Struct, kw_only=True):
         latest = self.latest if self.state in ("waiting", "done") else None
         known = {name: getattr(self, name) for name in ("agent", "session", "project", "host", "state", "since")}
         return known | {"summary": latest.summary if latest else "", "outcome": latest.outcome if latest else None}
-
-    def may_fail_silently(self, agents: Container[str]) -> bool:
-        return self.state == "working" and self.agent in agents and bool(self.transcript)
 
     def repeats(self, event: AgentEvent) -> bool:
         if event.kind == "decision" and not event.text:  # A client's reminder of a dialog that is still open
