@@ -24,12 +24,12 @@ class Ask(NamedTuple):
 
 
 _PLEASANTRY = re.compile(
-    r"anything else|something else (?:i|you)|what(?:'s| is) next|(?:do|work on|tackle|like) next\?|what (?:else|next)"
+    r"anything else|keep going on anything|something else (?:i|you)|what(?:'s| is) next|(?:do|work on|tackle|like) next\?|what (?:else|next)"
     r"|(?:how|what) (?:else )?can i (?:help|assist|do)|any (?:other |more |further )?questions|does that (?:help|answer|clarify)"
     r"|let me know if (?:you|there|anything)|feel free|happy to|what would you like (?:me )?to (?:do|work on)\b"
 )
 _OFFER = re.compile(
-    r"\b(?:want|like|need) (?:me|us) to\b|\b(?:should|shall|can|may) (?:i|we)\b|^(?:do you )?want\b|^would you like"
+    r"\b(?:want|like|need) (?:me|us) to\b|\b(?:should|shall|can|may) (?:i|we)\b|\b(?:do you )?want to\b|^(?:do you )?want\b|^would you like"
     r"|^(?:ready|ok|okay|good) (?:to|for)\b"
 )
 _HOUSEKEEPING = re.compile(
@@ -107,7 +107,7 @@ def _ask(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool)
         return Ask(sentence, Urge.NEED, duty[0].split()[-1])
     if _HINT.search(cues):
         return Ask(sentence, Urge.HINT)
-    if is_closing and (_RETRY.match(cues) or (is_held_up and not sentence.depth and is_command(cues))):
+    if is_closing and (_RETRY.match(cues) or (is_held_up and sentence.kind == "paragraph" and not sentence.items and is_command(re.split(r" — |; ", cues)[-1]))):
         return Ask(sentence, Urge.NEED if is_held_up else Urge.OFFER)
     return None
 
@@ -117,9 +117,9 @@ def _urge(question: Sentence, did_work: bool, is_held_up: bool) -> Urge:
     if is_held_up or not _OFFER.search(cues):
         return Urge.NEED
     if not did_work:
-        is_extra = re.search(r"\b(?:anything|more detail|explain|elaborate|walk you|show you)\b|\bcommit\b(?!.* or )", cues)
+        is_extra = re.search(r"\b(?:anything|more detail|explain|elaborate|walk you|show you)\b|\bcommit(?: \w+){0,3}\?", cues)
         return Urge.OFFER if is_extra else Urge.NEED
-    if _HOUSEKEEPING.search(cues):
+    if _HOUSEKEEPING.search(cues) and not re.search(r"\bor\b.*\b(?:revert|leave|keep|split|instead|first|wait)\b", cues):
         return Urge.OFFER
     return Urge.NEED if " or " in cues or question.items or _GO_AHEAD.search(cues) else Urge.OFFER
 

@@ -43,4 +43,4 @@ def spend(slots: Sequence[Slot], max_words: int = MAX_SUMMARY_WORDS, max_chars: 
                 worth = plan.worth + slot.weight * wording.quality - WORD_COST * words
                 if total not in plans or worth > plans[total].worth:
                     plans[total] = _Plan(worth, f"{plan.text} {wording.text}".lstrip(), (*plan.keys, slot.key))
-    return max(plans.values()).text
+    return " ".join(max(plans.values()).text.split())

@@ -14,9 +14,10 @@ MAX_OPTIONS = 5
 _OPTION_NUMBER = re.compile(r"^\W*(?:(?:option|approach|alternative|plan|path) (?:\d|[a-e])\b|[a-e][.)])[\s:.)—–-]*", re.I)
 _WANTS_OPTIONS = re.compile(
     r"\bwhich\b|\bprefer(?:ence)?\b|\bhow (?:would|do|should|shall) (?:you|we|i)\b|\bwhat (?:would|do) you\b"
-    r"|\b(?:pick|choose|your call|up to you|either|thoughts)\b"
+    r"|\b(?:pick|choose|your call|up to you|thoughts)\b"
 )
-_OPTIONS_TITLE = re.compile(r"\b(?:options?|approach(?:es)?|alternatives?|ways|choices?|either|paths|could|can)\b")
+_RECOMMENDED = re.compile(r"\(recommended\)")
+_OPTIONS_TITLE = re.compile(r"\b(?:options?|approach(?:es)?|alternatives?|ways|choices?|either|paths|(?:we|i|you) (?:could|can))\b")
 
 
 def ask_wordings(ask: Ask, sentences: Sequence[Sentence]) -> list[Wording]:
@@ -28,16 +29,19 @@ def ask_wordings(ask: Ask, sentences: Sequence[Sentence]) -> list[Wording]:
     stem = alone[0].text.rstrip(".?")
     if not sentence.is_question and not opens_choice(sentence) and not _WANTS_OPTIONS.search(sentence.cues):
         return [*with_items(stem, options, "and"), *(Wording(text, quality * 0.6) for text, quality in alone if not ends_open(text))]
-    bare = [Wording("Which option do you want?", 0.45)] if opens_choice(sentence) else []
+    bare = [Wording("Which option do you want?", 0.3)] if opens_choice(sentence) else []
     stems = [stem] if opens_choice(sentence) else [wording.text.rstrip(".?") for wording in alone[:2]]
     mark = "?" if sentence.is_question or opens_choice(sentence) else "."
-    folded = [wording for stem in stems for wording in with_items(stem, options, "or", mark)]
-    return folded + (bare or [Wording(text, quality * 0.55) for text, quality in alone])
+    runs_on = opens_choice(sentence) and not re.match("wh|how", sentence.cues)
+    folded = [wording for stem in stems for wording in with_items(stem, options, "or", mark, runs_on)]
+    return folded + (bare or [Wording(text, quality * 0.5) for text, quality in alone])
 
 
 def options_of(ask: Ask, sentences: Sequence[Sentence]) -> list[Sentence]:
     """The list that follows the ask, or for a bare "Which one?" the one before it."""
     sentence = ask.sentence
+    if sentence.is_question and " or " in sentence.cues:
+        return []
     if sentence.items and not any(item.is_question for item in sentence.items if not opens_choice(sentence)):
         return sentence.items if sentence.depth == 0 or len(sentence.items) > 1 else []
     if " or " in sentence.cues or not _WANTS_OPTIONS.search(sentence.cues):
@@ -45,18 +49,17 @@ def options_of(ask: Ask, sentences: Sequence[Sentence]) -> list[Sentence]:
     named = [s for s in sentences if s.opens_line and _OPTION_NUMBER.match(s.label_cues or s.cues) and _is_title(s)]
     if len(named) > 1:
         return named
-    lists = [s for s in sentences if len(s.items) > 1 and s.depth == 0]
-    titled = [s for s in lists if _OPTIONS_TITLE.search(s.cues) or s.is_question]
+    lists = [s for s in sentences if len(s.items) > 1 and s.depth == 0 and not re.search(r"\b(?:because|why|reasons?)\b", s.cues)]
+    titled = [s for s in lists if _OPTIONS_TITLE.search(s.cues) or s.is_question or _RECOMMENDED.search(s.items[0].label_cues)]
     near = [s for s in lists if 0 < sentence.line - s.items[-1].line <= 2]
     return (titled or near)[-1].items if titled or near else []
 
 
-def with_items(stem: str, items: Sequence[Sentence], conjunction: str, mark: str = ".") -> Iterator[Wording]:
+def with_items(stem: str, items: Sequence[Sentence], conjunction: str, mark: str = ".", runs_on: bool = False) -> Iterator[Wording]:
     """The stem and its items, at several lengths."""
     heads = [phrase_heads(title) for item in items if (title := _title(item))]
     if not heads or (conjunction == "or" and len(heads) > MAX_OPTIONS):
         return
-    runs_on = ends_open(stem) or re.search(r"\b(?:i|we|you|rather|prefer to|include[sd]?|covers?)$", stem, re.I)
     for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.85)):
         parts = [lower_first(next((h for h in each if len(h.split()) <= limit), each[-1])) for each in heads]
         if len(set(parts)) < len(parts):

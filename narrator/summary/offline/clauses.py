@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.grammar import NEGATION, SUBORDINATORS, VERBS, as_sentence, is_clause, words_of
+from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, words_of
 
 
 class Wording(NamedTuple):
@@ -18,18 +18,18 @@ AMPLE_WORDS = 24  # What a sentence says beyond these adds little
 _OPENER = re.compile(
     r"(?:(?:so|also|and|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short|in summary"
     r"|that said|separately|anyway|meanwhile|either way|by the way|for what it's worth|to be clear|specifically"
-    r"|(?:looking at|based on) [^,]{1,45})(?:,|\.\.\.|…) |(?:so|and|but|plus|note that|please note that) (?!that|far)"
+    r"|(?:looking at|based on) [^,]{1,45})(?:,|\.\.\.|…) |(?:ok so|so|and|but|plus|note that|please note that) (?!that|far)"
     r"|however, |but\W+ )+",
     re.I,
 )
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
 _ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
-_DASHED_ASIDE = re.compile(r" — [^—.;]{1,90} — (?=[a-z])")
+_DASHED_ASIDE = re.compile(r" — [^—;]{1,200} — (?=[a-z])")
 _PLACE = re.compile(
     r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}(?::[\d-]+|,? lines? [\d-]+)?"
     r"(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
 )
-_STOP = re.compile(r"\s*[—–]\s+|—|\s-{1,2}\s|[;:]\s+")
+_STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |[;:] ")
 # Where a sentence may end early, and how safely.
 _CUTS = (
     (_STOP, 1.0),
@@ -54,8 +54,8 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     whole = _NEEDLESS.sub("", sentence[opener.end() :] if (opener := _OPENER.match(sentence)) else sentence).strip()
     if not whole:
         return []
-    mark = "?" if whole.endswith("?") else "."
-    whole = whole.removesuffix(mark).rstrip("!:")
+    mark = "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
+    whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
     anchor = anchor if anchor in whole.lower().replace("’", "'") else ""
     lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
@@ -117,16 +117,20 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
         rest = text[match.end() :]
         opening = " ".join(re.split(r"[,;:—]", rest)[0].split()[:6])
         first = (words_of(opening) or [""])[0]
-        continues_report = grammar.opens_with_deed(opening) or grammar.is_third_person(first)
-        is_new_clause = "," in match[0] or first in grammar.SUBJECTS
-        if len(opening.split()) > 1 and (continues_report or (is_new_clause and grammar.has_subject_and_verb(opening))):
+        is_new_clause = match[0] in (", and ", ", then ") or first in grammar.SUBJECTS - {"that"}
+        is_shared_object = grammar.is_past(last := (words_of(text[: match.start()]) or [""])[-1]) or last in VERBS
+        if is_shared_object and "," not in match[0] and first not in grammar.SUBJECTS:
+            continue  # "I designed and built the parser"
+        if _continues_report(opening) or (is_new_clause and grammar.has_subject_and_verb(opening)):
             yield match.start(), 0.93
-    for pattern, safety in ((_PURPOSE, 0.72), (_PHRASE, 0.62)):
+    for pattern, safety in ((_PURPOSE, 0.75), (_PHRASE, 0.55)):
         for match in pattern.finditer(text):
             last_clause = _STOP.split(text[: match.start()])[-1]
             words = words_of(last_clause)
             if len(words) < 5 or (match.groups() and match[1] not in VERBS) or NEGATION.search(last_clause):
                 continue
+            if match.groups() and re.search(r"\b(?:updated|changed|modified|adjusted|switched|set|moved|from|reverted)\b", last_clause, re.I):
+                continue  # "Updated the test to use a mock": the purpose is the news
             ends_in_verb = grammar.is_past(words[-1]) or words[-1].endswith(("ing", "ly")) or words[-2] in ("to", "me")
             if not ends_in_verb and words[-1] not in _WANTS_MORE and _ends_in_clause(last_clause):
                 yield match.start(), safety
@@ -142,14 +146,26 @@ def _stands(head: str) -> bool:
     words = words_of(head)
     if len(words) < 2 or grammar.ends_open(head):
         return False
-    if words[0] in SUBORDINATORS or (words[0] in grammar.PREPOSITIONS and "," in head):
-        main = head.partition(", ")[2]
-        return is_clause(main) or grammar.is_command(main)
-    return is_clause(head) or grammar.is_command(head) or is_question(head)
+    last_part = _STOP.split(head)[-1]
+    if last_part != head and not grammar.is_complete(last_part) and not _is_label(head.removesuffix(last_part)):
+        return False  # Half of a list, or of an aside
+    if words[0] in grammar.PREPOSITIONS and "," in head:
+        head = head.partition(", ")[2]
+    return grammar.is_complete(head) or grammar.is_command(head) or is_question(head)
+
+
+def _is_label(text: str) -> bool:
+    return text.endswith(": ") and len(text.split()) < 5 and not is_clause(text)
 
 
 def _rejoined(head: str) -> str:
     """Cutting "did this, did that, and did more" leaves a list that needs its "and" back."""
     before, comma, last = head.rpartition(", ")
-    is_series = comma and grammar.opens_with_deed(last) and not _STOP.search(last)
-    return f"{before}, and {last}" if is_series else head
+    is_series = comma and _continues_report(last) and not _STOP.search(last) and is_clause(before)
+    return f"{before}{',' * (',' in before)} and {last}" if is_series else head
+
+
+def _continues_report(text: str) -> bool:
+    first, second, *_ = [*words_of(text), "", ""]
+    has_object = second not in grammar.PREPOSITIONS and second not in ("", "and", "or")
+    return has_object and (grammar.opens_with_deed(text) or (grammar.is_third_person(first) and second in grammar.DETERMINERS))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from narrator.summary.offline import grammar, results
+from narrator.summary.offline import fluency, grammar, results
 from narrator.summary.offline.asks import Ask, Urge
 from narrator.summary.offline.budget import Slot, spend
 from narrator.summary.offline.choices import ask_wordings, options_of, with_items
@@ -19,7 +19,9 @@ SECOND_TROUBLE_WEIGHT = 3.0
 RESULT_WEIGHTS = (9.0, 3.4, 1.7)
 CHECKS_WEIGHT = 1.3
 STATUS_WEIGHT = 1.0
-MIN_RESULT_SCORE = 0.9  # For any result but the first
+MIN_RESULT_SCORES = (0.5, 1.4, 2.2)
+
+_EFFECT = re.compile(r"this (?:also |now )?(?:\w+s|should|will) (?<!is )(?<!was )(?<!means )")
 
 
 def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Trouble], asks: Sequence[Ask]) -> str:
@@ -57,24 +59,24 @@ def _ask_slots(asks: Sequence[Ask], sentences: Sequence[Sentence]) -> Iterator[S
 
 
 def _trouble_slots(troubles: Sequence[Trouble], sentences: Sequence[Sentence]) -> Iterator[Slot]:
-    by_clarity = sorted(
-        troubles[:8],
-        key=lambda t: -t.gravity + 0.45 * results.awkwardness(t.sentence) + 0.5 * _leans_back(t.sentence) + 0.02 * t.sentence.index,
-    )
+    costs = {trouble: fluency.awkwardness(trouble.sentence) + fluency.leans_back(trouble.sentence) for trouble in troubles[:10]}
     chosen: list[Sentence] = []
-    for trouble in by_clarity:
-        if len(chosen) == 2 or any(_repeats(trouble.sentence, other) for other in chosen):
+    for trouble in sorted(costs, key=lambda t: 0.45 * costs[t] - t.gravity + 0.03 * t.sentence.index):
+        sentence = trouble.sentence
+        is_optional = bool(chosen) or trouble.kind is Kind.FINDING or trouble.gravity < 1.6
+        if len(chosen) == 2 or (is_optional and costs[trouble] >= fluency.UNSAYABLE) or any(_repeats(sentence, other) for other in chosen):
             continue
         weight = SECOND_TROUBLE_WEIGHT if chosen or trouble.gravity < 1.6 else TROUBLE_WEIGHTS[trouble.kind]
-        said = _wordings(trouble.sentence, trouble.anchor)
-        title = trouble.sentence.parent
-        if not trouble.anchor and trouble.kind is not Kind.FINDING and title and len(title.cues.split()) < 5:
+        said = _wordings(sentence, trouble.anchor)
+        title = sentence.parent
+        if not trouble.anchor and not fluency.is_statement(sentence) and title and len(title.cues.split()) < 6:
             # "Windows support" is bad news only under its title, "Not done".
             said = [Wording(f"{title.plain.rstrip(':')}: {grammar.lower_first(text)}", quality) for text, quality in said]
         if trouble.kind is Kind.SETBACK and not chosen:
             said.append(Wording("There is a problem.", 0.2))
-        chosen.append(trouble.sentence)
-        yield Slot(said, weight, trouble.sentence.index)
+        needs_context = is_optional and fluency.leans_back(sentence) and not re.match(r"\W*(?:\w+,? )?(?:this|that)\b", sentence.cues)
+        chosen.append(sentence)
+        yield Slot(said, weight, sentence.index, sentence.index - 1 if needs_context else None)
 
 
 def _result_slots(sentences: Sequence[Sentence], taken: set[Sentence], did_work: bool, problem: Sentence | None) -> Iterator[Slot]:
@@ -82,14 +84,20 @@ def _result_slots(sentences: Sequence[Sentence], taken: set[Sentence], did_work:
     # When the message leads with its bad news, that is its result.
     chosen = [ranking[0][1]] if ranking and ranking[0][1] is problem else []
     for score, sentence in ranking[:10]:
-        if len(chosen) == len(RESULT_WEIGHTS) or (score < MIN_RESULT_SCORE and (chosen or taken)):
+        if len(chosen) == len(RESULT_WEIGHTS) or (score < MIN_RESULT_SCORES[len(chosen)] and (chosen or taken)):
             return
         if sentence in taken or any(_repeats(sentence, other) or (sentence.parent is other and _folds(other)) for other in chosen):
             continue
-        after = sentence.index - 1 if _leans_back(sentence) and not results.is_filler(sentences[sentence.index - 1]) else None
-        if after is not None and sentences[after] not in (*chosen, problem):
-            continue
-        if said := _wordings(sentence):
+        said = _wordings(sentence)
+        after = None
+        if fluency.leans_back(sentence) and not fluency.is_filler(sentences[sentence.index - 1]):
+            if sentences[sentence.index - 1] in (*chosen, problem):
+                after = sentence.index - 1
+            elif did_work and _EFFECT.match(sentence.cues):
+                said = [Wording(re.sub("^This", "The change", text), quality) for text, quality in said]
+            else:
+                continue
+        if said:
             yield Slot(said, RESULT_WEIGHTS[len(chosen)], sentence.index, after)
             chosen.append(sentence)
 
@@ -98,33 +106,32 @@ def _reassurance(sentences: Sequence[Sentence], is_all: bool) -> Iterator[Slot]:
     """That it is done and that the checks pass: said when there is room."""
     if status := next(filter(results.is_bare_status, sentences), None):
         yield Slot(wordings(status.plain), STATUS_WEIGHT, status.index)
-    checks = [s for s in sentences if results.is_checks(s) and not results.points_ahead(s)]
-    if best := min(checks, key=results.awkwardness, default=None):
+    checks = [s for s in sentences if results.is_checks(s) and not s.is_lead_in and (is_all or len(s.cues.split()) > 2)]
+    if best := min(checks, key=fluency.awkwardness, default=None):
         weight = RESULT_WEIGHTS[0] if is_all else CHECKS_WEIGHT
-        yield Slot(wordings(best.plain if grammar.is_clause(best.cues) else best.spoken), weight, best.index + 10_000)
+        is_bare = re.match(r"\W*(?:all )?(?:pass|clean|green)|\d+ pass", best.cues)
+        yield Slot(wordings(best.spoken if is_bare else best.plain), weight, len(sentences))
 
 
 def _wordings(sentence: Sentence, anchor: str = "") -> list[Wording]:
-    said = wordings(results.PRAISE.sub("", sentence.spoken), anchor)
-    if sentence.label and grammar.is_clause(sentence.cues):
+    text = fluency.PRAISE.sub("", sentence.spoken)
+    said = wordings(text, anchor)
+    if sentence.label and sentence.label_cues != "before" and anchor in sentence.cues and grammar.is_complete(sentence.cues) and not grammar.is_third_person(sentence.cues.split()[0]):
         said += [Wording(text, quality * 0.9) for text, quality in wordings(sentence.plain, anchor)]
     stem = said[0].text.rstrip(".") if said else ""
-    if results.points_ahead(sentence):
-        said = [wording for wording in said[1:] if len(wording.text) < len(stem) - 1]
+    if fluency.points_ahead(sentence):
+        return fluency.opening_of(sentence) or said
     if stem and _folds(sentence):
         return [*with_items(stem, sentence.items, "and"), *(Wording(text, quality * 0.7) for text, quality in said)]
     return said
 
 
 def _folds(sentence: Sentence) -> bool:
-    """Whether its list has short titles, which can be said in one breath with it."""
+    """Whether it counts a list whose short titles can be said in one breath with it."""
     titles = [item.label_cues or item.cues for item in sentence.items]
-    are_short = all(len(title.split()) <= 7 and title != CODE and not re.search(r"\d|" + CODE, title) for title in titles)
-    return sentence.is_lead_in and 1 < len(titles) < 7 and are_short
-
-
-def _leans_back(sentence: Sentence) -> bool:
-    return sentence.index > 0 and not sentence.label and bool(results.LEANS_BACK.match(sentence.cues))
+    are_short = all(len(title.split()) <= 7 and not re.search(r"\d|" + CODE, title) for title in titles)
+    is_counted = any(word in grammar.NUMBERS or word.isdigit() for word in grammar.words_of(sentence.cues))
+    return sentence.is_lead_in and is_counted and 1 < len(titles) < 7 and are_short
 
 
 def _repeats(one: Sentence, other: Sentence) -> bool:

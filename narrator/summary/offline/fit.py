@@ -21,11 +21,10 @@ def fit(text: str, max_words: int = MAX_SUMMARY_WORDS, max_chars: int = MAX_SUMM
     question = next((sentence for sentence in reversed(sentences) if sentence.endswith("?")), None)
     slots = []
     for index, sentence in enumerate(sentences):
-        if len(sentence) <= MAX_SENTENCE_CHARS:
-            anchor = anchor_in(sentence)
-            weight = 12 if sentence is question else 8 if anchor else 6 / (1 + index)
-            stands_alone = not index or anchor or sentence is question
-            slots.append(Slot(wordings(sentence, anchor), weight, index, after=None if stands_alone else index - 1))
+        anchor = anchor_in(sentence)
+        weight = 12 if sentence is question else 8 if anchor else 6 / (1 + index)
+        stands_alone = not index or anchor or sentence is question
+        slots.append(Slot(wordings(sentence, anchor), weight, index, after=None if stands_alone else index - 1))
     return spend(slots, max_words, max_chars) or _broken_off(text, max_words, max_chars)
 
 

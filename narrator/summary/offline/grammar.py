@@ -43,7 +43,8 @@ PREPOSITIONS = word_set("""
     than through to toward towards under until via with within without
 """)
 SUBJECTS = word_set("i we you it they he she there this that these those nothing everything none both neither")
-SUBORDINATORS = word_set("if when whenever since because after before once while although though unless until given")
+SUBORDINATORS = word_set("if when whenever since because after before once while although though unless until given even")
+NUMBERS = word_set("one two three four five six seven eight nine ten")
 _LINKS = word_set("and or but so which that whether if when because either also just only not both now still")
 _ADVERBS = word_set("now also still then just already never always only first all both")
 _CONTRACTION = re.compile(r"\w+(?:n't|'re|'ve|'ll|'d|'m)|(?:it|that|there|here|what|everything|nothing|let)'s")
@@ -54,6 +55,16 @@ _ADJECTIVES = word_set("""
     unused untracked untested unstaged uncommitted outdated recommended proposed estimated based affected dedicated
     deferred repeated unified typed structured mixed
 """)
+_ALSO_NOUNS = word_set("""
+    address block build cache call change check commit conflict copy cost count default display document draft edit end
+    exit export file filter fix fixe flag guard handle import insert install limit list lock log map mark match merge
+    need patch point post process pull push read record release report review run set stage store stream support switch
+    sync test trace trigger update upload work write
+""")
+_WAITING = re.compile(
+    r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
+)
+_WORD_ENDINGS = ("ing", "ion", "ions", "able", "ment", "ments", "ive", "ly", "ity", "ical", "ness", "er", "ent")
 NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|neither|nor|without|cannot|only|unable)\b|n['’]t\b", re.I)
 
 
@@ -68,45 +79,64 @@ def is_past(word: str) -> bool:
 
 def is_third_person(word: str) -> bool:
     word = word.removeprefix("re-")
-    return word.endswith("s") and (word[:-1] in VERBS or word.removesuffix("es") in VERBS or f"{word[:-3]}y" in VERBS)
+    stems = (word[:-1], word.removesuffix("es"), f"{word[:-3]}y")
+    return word.endswith("s") and (any(stem in VERBS for stem in stems) or word.endswith(("icates", "izes", "ifies")))
 
 
 def opens_with_deed(text: str) -> bool:
     """As in "Added a retry", where the agent is the unspoken subject."""
-    words = [word for word in words_of(text)[:3] if word not in _ADVERBS and not word.endswith("ly")]
-    return bool(words) and is_past(words[0]) and (words[0] not in _ADJECTIVES or bool(DETERMINERS & set(words[1:2])))
+    first, second, *_ = [*(word for word in words_of(text)[:4] if word not in _ADVERBS and not word.endswith("ly")), "", ""]
+    is_participle = second in ("by", "from", "during", "via") and first not in ("switched", "moved", "migrated", "changed", "removed")
+    return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
 
 
 def has_subject_and_verb(text: str) -> bool:
     words = words_of(text)
-    for index in range(len(words)):
-        word, before = words[index], words[index - 1] if index else ""
+    for index, word in enumerate(words):
+        before = words[index - 1] if index else ""
         if word in AUXILIARIES or _CONTRACTION.fullmatch(word):
             return True
-        if index and word in ("which", "who", "whose", "that", "where") and before not in PREPOSITIONS:
-            return False  # Any later verb is the relative clause's
-        if not index or before in PREPOSITIONS or before in ("and", "or") or before.isdigit() & (word in VERBS):
-            continue
-        if before in DETERMINERS and before not in SUBJECTS:
-            continue
-        follows_subject = before in SUBJECTS or before in _ADVERBS
-        is_last = index == len(words) - 1
-        if is_past(word) and word not in _ADJECTIVES - {"failed"}:
+        if index and word in ("which", "who", "whose", "that", "where", "when", "if") and before not in PREPOSITIONS:
+            return False  # Any later verb belongs to the clause that this opens
+        is_counted = before in NUMBERS or before.isdigit()
+        if is_counted and word in ("pass", "passed", "fail", "failed"):
             return True
-        if is_third_person(word) and (follows_subject or not is_last or word in ("passes", "fails", "works", "exists")):
-            return True
-        if word in VERBS and (follows_subject or before.endswith("s") or word in ("pass", "fail")):
+        opens_noun = is_counted or before in PREPOSITIONS or before in DETERMINERS - SUBJECTS or before in ("", "and", "or", "new")
+        if not opens_noun and _is_verb(word, before, words[index + 1] if words[index + 1 :] else ""):
             return True
     return False
+
+
+def _is_verb(word: str, before: str, after: str) -> bool:
+    follows_subject = before in SUBJECTS or before in _ADVERBS
+    if is_past(word):
+        return word not in _ADJECTIVES or word == "failed"
+    if is_third_person(word):
+        is_plural = word.rstrip("s") in _ALSO_NOUNS and (not after or after in PREPOSITIONS or after.endswith("ing") or after == "and")
+        return follows_subject or not is_plural
+    if word.endswith("s") and not word.endswith(("ss", "us", "'s")) and (after in ("a", "an", "the") or before in ("now", "it")):
+        return True
+    is_plural_subject = before.endswith("s") and (word not in _ALSO_NOUNS or after in DETERMINERS)
+    return word in VERBS and (follows_subject or is_plural_subject or word in ("pass", "fail"))
 
 
 def is_clause(text: str) -> bool:
     return opens_with_deed(text) or has_subject_and_verb(text)
 
 
+def is_complete(text: str) -> bool:
+    """A clause, and not only a condition or a reason that waits for its main clause."""
+    first = (words_of(text) or [""])[0]
+    if first in SUBORDINATORS:
+        main = text.partition(", ")[2]
+        return is_clause(main) or is_command(main)
+    return is_clause(text) and not _WAITING.search(text)
+
+
 def is_command(text: str) -> bool:
-    words = [word for word in words_of(text)[:3] if word not in ("please", "just", "then", "now")]
-    return len(words) > 1 and words[0].replace("re-", "") in VERBS and words[1] not in AUXILIARIES
+    first, second, *_ = [*(word for word in words_of(text)[:4] if word not in ("please", "just", "then", "now")), "", ""]
+    takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again")
+    return first.removeprefix("re-") in VERBS and bool(second) and second not in AUXILIARIES and (takes_object or first not in _ALSO_NOUNS)
 
 
 def ends_open(text: str) -> bool:
@@ -120,9 +150,9 @@ def ends_open(text: str) -> bool:
 def lower_first(text: str) -> str:
     """For the middle of a sentence. Names keep their capital, as far as they can be told from words."""
     first = text.split(" ", 1)[0].rstrip(",").lower()
-    is_common = first in VERBS or is_past(first) or is_third_person(first) or first.endswith("ing")
+    is_common = first in VERBS or is_past(first) or is_third_person(first) or first.endswith(_WORD_ENDINGS)
     is_small = any(first in group for group in (DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, _LINKS, _ADVERBS))
-    return text[0].lower() + text[1:] if (is_common or is_small) and text[1:2].islower() else text
+    return text[0].lower() + text[1:] if (is_common or is_small) and not re.match(r"I\b|\w+[A-Z]", text) else text
 
 
 def as_sentence(text: str, mark: str = ".") -> str:

@@ -1,28 +1,14 @@
 """Ranks sentences by how well they say what came of the turn."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.language import FOREIGN_LETTER
-from narrator.summary.offline.sentences import CODE, Sentence
+from narrator.summary.offline.fluency import PRAISE, UNSAYABLE, awkwardness, is_filler
+from narrator.summary.offline.sentences import Sentence
 
-_PRAISE = (
-    r"(?:(?:ah|oh|ha|hmm|ok|okay|yeah|yep|yes|right|alright|sure|well)\W+)*"
-    r"(?:perfect(?: \w+)?|great|excellent|awesome|nice|cool|wonderful|interesting|exactly|absolutely|understood|agreed|got it"
-    r"|(?:that's a |very )?(?:good|great|fair|nice|excellent) (?:question|point|catch|idea|call|news|decisions?|instinct|thinking)"
-    r"|you(?:'re| are| were) (?:\w+ )?(?:right|correct)(?: to \w+(?: that)?(?: out)?| on both counts)?|you raise a \w+ point"
-    r"|(?:that )?makes sense|thanks?(?: you)?(?: for [^.,—]*)?|sorry(?: about that)?|i apologi[sz]e[^.,—]*|found it|i see"
-    r"|ah|oh|ha|hmm|ok|okay|alright|sure|right|yeah)"
-)
-PRAISE = re.compile(rf"^\W*{_PRAISE}(?:\W*$|\s*[,.!:—–-]+\s+)", re.I)
-_FILLER = re.compile(
-    r"^\W*(?:(?:so|now|ok|but|and),? )?(?:here(?:'s| is| are)\b|let me\b|let's\b|below (?:is|are)|sources?:|i hope|hope th"
-    r"|now i (?:have|see|understand|can see)|i (?:now )?(?:have|see|understand) (?:the|a|enough|everything|what)"
-    r"|the (?:\w+ )?(?:issue|problem|picture) is (?:now )?clear|that's (?:it|all)|looking (?:at|back)[^,]*:$"
-    r"|(?:a |one |two |three |a few |some )?(?:\w+ ){0,2}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$"
-    r"|(?:for )?example|e\.g\.|something like|(?:what|how|why) [^?]*:$|summary\b|feel free|let me know)"
-)
+_TOPIC = re.compile(r"[A-Z]?[a-z]{5,}")
 _BARE_STATUS = re.compile(
     r"\W*(?:all |both |it's |that's |everything(?:'s| is) )?(?:done|set|finished|completed?|fixed|updated|implemented|added"
     r"|resolved|applied|removed)\W*"
@@ -47,20 +33,16 @@ RECOMMENDS = re.compile(
     r"\b(?:i(?:'d| would)? (?:recommend|suggest|lean|propose|go with|pick|vote)|my (?:recommendation|instinct|suggestion|pick|vote)"
     r"|is (?:\w+ )?(?:the )?(?:cleanest|simplest|best|safest|pragmatic))"
 )
-LEANS_BACK = re.compile(
-    r"^\W*(?:(?:so|but|and|however|also),? )?(?:it|it's|its|they|they're|their|this|these|those|that|that's|both|each|neither"
-    r"|then|otherwise|instead|same|the (?:latter|former|same|other|second|first)|which|or|after that|at that point|either)\b"
-)
-_POINTS_AHEAD = re.compile(r"\b(?:like|this|these|following|follows|below|here|shows?|says?|reads|output|use|run|try)\W*:$")
 _DEED = re.compile(
-    r"^\W*(?:(?:i|i've|i have|we|we've)(?: \w+ly| also| just| now)? (?!need|was|had|did|found|looked|checked|read|reviewed"
+    r"^\W*(?:(?:i have|i've|i|we have|we've)(?: \w+ly| also| just| now)? (?!have\b|need|was|had|did|found|looked|checked|read|reviewed"
     r"|noticed|assumed|thought|tried|investigated|traced|searched|compared|examined|analy|inspected|missed|misread|wanted)(\w+))"
 )
-_LOOKED = re.compile(r"^\W*(?:found|looked|checked|read|reviewed|traced|searched|compared|examined|analy|inspected|confirmed|agreed|got|understood|tried|verified against|noted)")
+_LOOKED = re.compile(r"^\W*(?:found(?! and)|called|used|looked|checked|read|reviewed|traced|searched|compared|examined|analy|inspected|confirmed|agreed|got|understood|tried|verified against|noted)")
+_REVIEW = re.compile(r"^\W*(?:\w+ ){0,3}(?:review|findings?|verdict|comparison|analysis|audit)\b(?! (?:comments?|feedback))")
 _FINISHED = re.compile(
     r"^\W*(?:(?:all|both) )?(?:done|fixed|finished|complete|shipped|implemented|all set)\b"
     r"|\b(?:is|are|been|all|both|everything's|it's)(?: now| fully| all| \w+ly)? (?:done|complete|completed|implemented|fixed|in place|applied|updated"
-    r"|committed|pushed|merged|resolved|addressed|added|removed|created|published|released|deployed|finished|live|working|changed)\b"
+    r"|committed|pushed|merged|resolved|addressed|added|removed|created|published|released|deployed|finished|live|working|changed|in(?= on| and|[.:]))\b|, (?:and )?committed\b"
     r"|^\W*(?:\S+ ){1,4}(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied|updated|created|posted|shipped)\b"
     r"|\bwhat (?:i |was |we )?(?:changed|did|done|fixed|implemented|shipped)|\bchanges? made\b|\bsummary of (?:the |all )?(?:\w+ )?(?:changes|fix)"
 )
@@ -69,7 +51,9 @@ _FINISHED = re.compile(
 def did_work(sentences: Sequence[Sentence]) -> bool:
     """Whether the message reports work, as against answering or proposing."""
     opening = [s for s in sentences[:8] if not PRAISE.fullmatch(s.cues) and not s.is_question][:4]
-    if any(_reports_work(s) for s in opening if s.depth == 0 or s.index < 2):
+    if any(_REVIEW.search(f"{s.label_cues} {s.cues}") for s in sentences[:2]) and not _reports_work(sentences[0]):
+        return False
+    if any(_reports_work(s) for s in opening if not s.parent or s.parent.kind == "heading" or is_filler(s.parent)):
         return True
     has_green_checks = any(is_checks(s) for s in sentences)
     deeds = sum(_reports_work(s) for s in sentences)
@@ -86,43 +70,24 @@ def is_bare_status(sentence: Sentence) -> bool:
     return sentence.index < 2 and bool(_BARE_STATUS.fullmatch(sentence.cues))
 
 
-def is_filler(sentence: Sentence) -> bool:
-    rest = PRAISE.sub("", sentence.cues)
-    return not rest or bool(_FILLER.match(rest))
-
-
-def points_ahead(sentence: Sentence) -> bool:
-    return sentence.is_lead_in and (bool(_POINTS_AHEAD.search(sentence.cues)) or grammar.ends_open(sentence.cues))
-
-
 def ranked(sentences: Sequence[Sentence], reports_work: bool) -> list[tuple[float, Sentence]]:
+    """Those that can be said, with their scores, best first."""
+    topics = [set(_TOPIC.findall(f"{sentence.label} {sentence.markdown}")) for sentence in sentences]
+    mentions = Counter(word.lower()[:6] for topic in topics for word in topic)
     scored = []
     seen = 0.0
-    for sentence in sentences:
+    for sentence, topic in zip(sentences, topics, strict=True):
         if sentence.is_question or is_filler(sentence) or is_checks(sentence) or is_bare_status(sentence):
             continue
-        merit = _merit(sentence, reports_work) - awkwardness(sentence)
-        scored.append((merit + 3.5 / (1 + 0.6 * seen), sentence))
-        seen += 1 if merit > -1.5 else 0.15
+        cost = awkwardness(sentence)
+        is_headline = sentence.index == 0 and sentence.kind == "paragraph" and not sentence.is_lead_in
+        if cost < UNSAYABLE or is_headline:
+            centrality = min(sum(mentions[word.lower()[:6]] > 2 for word in topic), 5) * 0.14
+            scored.append((_merit(sentence, reports_work) - min(cost, 1.5 if is_headline else cost) + centrality + 3.5 / (1 + 0.6 * seen), sentence))
+            seen += 1 if cost < 1.2 else 0.5
+        else:
+            seen += 0.1
     return sorted(scored, key=lambda pair: -pair[0])
-
-
-def awkwardness(sentence: Sentence) -> float:
-    """How badly a sentence would sound, taken out of its page."""
-    cues = sentence.cues
-    words = cues.split()
-    is_clause = grammar.is_clause(cues) or (sentence.label_cues == CODE and grammar.is_third_person(words[0] if words else ""))
-    code_words = sum(len(span.split()) + len(re.findall(r"[(){}\[\]=<>|$]", span)) / 2 for span in re.findall(r"`([^`]*)`", sentence.markdown))
-    return (
-        2.2 * (not is_clause)
-        + 3 * points_ahead(sentence)
-        + 3 * min(code_words / (len(words) + 2), 1)
-        + 1.5 * (sentence.kind in ("heading", "quote"))
-        + 1.0 * (sentence.kind == "row")
-        + 1.2 * (len(words) < 4 and sentence.index > 0)
-        + 2.5 * bool(FOREIGN_LETTER.search(sentence.markdown))
-        + 1.5 * bool(re.search(r"#\d\b|\b(?:above|below)\b", cues))
-    )
 
 
 def _merit(sentence: Sentence, reports_work: bool) -> float:
@@ -133,12 +98,14 @@ def _merit(sentence: Sentence, reports_work: bool) -> float:
         + 1.1 * bool(_CONCLUDES.search(cues))
         + 1.6 * (not reports_work and bool(RECOMMENDS.search(cues)))
         + 1.1 * (reports_work and bool(re.search(r"\bnow\b|\bno longer\b", cues)))
+        + 1.5 * (sentence.index == 0 and (not sentence.is_lead_in or reports_work))
         + 0.5 * (reports_work and _reports_work(sentence))
         + 0.6 * (not reports_work and not sentence.depth and "**" in sentence.markdown)
         - 0.35 * sentence.depth
         - 1.2 * bool(_ASIDE_TITLE.search(sentence.label_cues or sentence.context) or _CHECKS_TITLE.search(sentence.label_cues or sentence.context))
         - 0.8 * bool(re.match(r"\W*(?:if|when you|you can|to \w+)\b", cues))
-        - 0.8 * (reports_work and bool(re.search(r"\bimports?\b|\bunchanged\b|\buntouched\b", cues)))
+        - 0.8 * (reports_work and bool(re.search(r"\bimports?\b|\bunchanged\b|\buntouched\b|^previously|^found\b", cues)))
+        - 2.0 * (sentence.label_cues in ("before", "example"))
     )
 
 

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from narrator.summary.offline.grammar import has_subject_and_verb, is_third_person, lower_first, words_of
+from narrator.summary.offline.grammar import has_subject_and_verb, is_clause, is_third_person, lower_first, words_of
 from narrator.text.markdown import Block, BlockKind, blocks
 from narrator.text.readable import readable
 
 CODE = "§"  # Stands for inline code and quotations in `cues`
-MAX_SENTENCE_CHARS = 700
+UNBREAKABLE = "\u00a0"
+MAX_SENTENCE_CHARS = 900
+END_SENTENCES = 150  # Read from each end of a longer message
 
 _SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200}”")
 _PROTECTED = re.compile(
-    rf"(?:{_SPAN.pattern})(?<![.!?][\"”])|\([^()]{{1,300}}\)(?<![.!?]\))"
+    rf"(?:{_SPAN.pattern})(?<![.!?][\"”])|\([^()]{{1,300}}\)(?<![.!]\))"
     r"|\b(?:e\.g|i\.e|vs|cf|approx|incl|etc(?=\. [a-z(])|[Nn]o(?=\. \d)|Mr|Ms|Dr)\.|\.\.\.(?= [a-z])|^\W*\d+\."
 )
-_SENTENCE_END = re.compile(r"[.!?][*_\"”')]*\s+|[。！？]")
+_SENTENCE_END = re.compile(r"[.!?][*_]*\s+|[.!?][*_\"”')]+\s+(?![a-z(—–-])|[。！？]")
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _NUMBERING = re.compile(r"^(\W{0,4})(?:\d{1,2}[.)]|\(?[A-Ea-e][.)]|\[[ xX]\])(\*\*)?\s+")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
@@ -61,37 +63,41 @@ class Sentence:
 
     @cached_property
     def plain(self) -> str:
-        # Without this, "1 file changed" would be all that is left to say of "Committed as `3f2a9c1`".
-        return readable(self.markdown).strip()
+        """As it is shown, but with unbreakable spaces inside code and quotations, where no cut may fall."""
+        text = readable(self.markdown).strip()
+        for span in _SPAN.findall(self.markdown):
+            if (" " in span or span[1] == "(") and (shown := readable(span)):
+                text = text.replace(shown, shown.replace(" ", UNBREAKABLE)).replace(f" ({shown[1:]}", UNBREAKABLE + shown)
+        return text
 
     @cached_property
     def spoken(self) -> str:
         """With as much of its label as it needs to stand alone."""
         label = readable(self.label).strip(" .:") if self.label else ""
-        if not label or not self.plain:
+        if not label or not self.plain or _EMPTY_LABEL.fullmatch(self.label_cues):
             return self.plain
         first = words_of(self.plain)[0]
-        if CODE in self.label_cues and (is_third_person(first) or first == "now"):
+        lacks_subject = first == "now" or (is_third_person(first) and not has_subject_and_verb(" ".join(self.cues.split()[:3])))
+        if lacks_subject and (CODE in self.label_cues or "#" in label):
             return f"{label} {lower_first(self.plain)}"
-        if CODE in self.label_cues and not has_subject_and_verb(self.plain):
-            return f"In {label}, {lower_first(self.plain)}"
-        if CODE in self.label_cues or _EMPTY_LABEL.fullmatch(self.label_cues):
+        if CODE in self.label_cues and is_clause(self.cues) and not re.match(r"\w+ (?:with|to|in|by|for)\b", self.cues):
             return self.plain
         return f"{label}: {lower_first(self.plain)}"
 
     @property
     def is_question(self) -> bool:
-        return self.cues.rstrip(" )'").endswith("?")
+        return self.cues.rstrip(" )'").endswith("?") or bool(_UNMARKED_QUESTION.match(self.cues))
 
     @property
     def is_lead_in(self) -> bool:
         return self.cues.endswith(":")
 
 
+_UNMARKED_QUESTION = re.compile(r"(?:and |or |so )?(?:do you want|would you like|want me to|should i|shall i) .*[^:]$")
 _EMPTY_LABEL = re.compile(
     r"(?:the |my |one |next |final |quick |short |open |key )*"
     r"(?:summary|results?|outcome|answer|status|tl;?dr|notes?|question(?: for you)?|version|bottom line|net|conclusion"
-    r"|after|now|details?|changes?|what changed|in short|update|reason|p\d|(?:step|phase|fix|change|part) [\d.-]+.*)"
+    r"|after|now|details?|changes?|what changed|in short|update|reason|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part) [\d.-]+.*)"
 )
 
 
@@ -106,7 +112,18 @@ def split(text: str) -> list[str]:
     masked = _PROTECTED.sub(lambda match: "x" * len(match[0]), text)
     ends = [match.end() for match in _SENTENCE_END.finditer(masked)]
     parts = (text[start:end].strip() for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [part for part in parts if part]
+    found = [part for part in parts if part]
+    del found[END_SENTENCES:-END_SENTENCES]
+    return [piece for part in found for piece in _bounded(part)]
+
+
+def _bounded(sentence: str) -> list[str]:
+    """Of a sentence without end only the opening is read, and any last clause."""
+    if len(sentence) <= MAX_SENTENCE_CHARS:
+        return [sentence]
+    opening = sentence[:MAX_SENTENCE_CHARS].rpartition(" ")[0]
+    closing = re.split(r"[,;:—] ", sentence[-MAX_SENTENCE_CHARS // 3 :])[1:]
+    return [opening, *closing[-1:]] if opening else []
 
 
 def read(message: str) -> list[Sentence]:
@@ -120,8 +137,7 @@ def read(message: str) -> list[Sentence]:
             continue
         label, text = _labelled(line)
         parent = parents.get(line.depth - 1)
-        for position, part in enumerate(split(text)):
-            markdown = part[:MAX_SENTENCE_CHARS]
+        for position, markdown in enumerate(split(text)):
             if markdown.count("**") % 2:  # The emphasis spanned several sentences
                 markdown = markdown.replace("**", "")
             own_label = "" if position else label
@@ -134,6 +150,9 @@ def read(message: str) -> list[Sentence]:
             parents = {depth: other for depth, other in parents.items() if depth < line.depth} | {line.depth: sentence}
         if line.kind == "heading":
             heading = cues_of(line.text)
+    del found[END_SENTENCES:-END_SENTENCES]
+    for index, sentence in enumerate(found):
+        sentence.index = index
     return found
 
 
@@ -172,7 +191,8 @@ def _labelled(line: Block) -> tuple[str, str]:
     text = _NUMBERING.sub(lambda match: "" if match[2] else match[1], line.text, count=1)
     for pattern in _LABELS:
         match = pattern.match(text)
-        is_clause = match and len(match[1].split()) > 2 and has_subject_and_verb(cues_of(match[1]))
-        if match and not is_clause and text[match.end() :] and "?" not in match[1]:
-            return match[1], text[match.end() :]
+        if match and text[match.end() :] and "?" not in match[1]:
+            cues = cues_of(match[1])
+            is_statement = len(cues.split()) > 2 and is_clause(cues) and not _EMPTY_LABEL.fullmatch(cues)
+            return ("", text) if is_statement else (match[1], text[match.end() :])
     return "", text

@@ -8,19 +8,19 @@ from narrator.summary.offline import language, results
 from narrator.summary.offline.asks import Urge, asks
 from narrator.summary.offline.budget import fits
 from narrator.summary.offline.compose import compose
+from narrator.summary.offline.excerpt import excerpt
 from narrator.summary.offline.fit import fit
 from narrator.summary.offline.grammar import as_sentence
 from narrator.summary.offline.sentences import Sentence, read
 from narrator.summary.offline.service_errors import service_error
 from narrator.summary.offline.trouble import Kind, Trouble, is_own_failure, troubles
-from narrator.text.redact import redact
 
 _PLAN = re.compile(r"\b(?:plan|propos\w+|approach(?:es)?|options?|design|we could|i'd|i would|recommend\w*)\b")
 _LACKS_ACCESS = re.compile(r"\b(?:access|permissions?|credentials?|denied|log ?in|auth\w*|token|sandbox|blocked|blocker)\b")
 
 
 def summarize(message: str) -> Summary:
-    text = redact(message)[:20000]
+    text = excerpt(message)
     if error := service_error(text):
         return error
     if not language.is_english(text):
@@ -55,7 +55,7 @@ def _verbatim(sentences: Sequence[Sentence]) -> str:
     if len(sentences) > 8 or any(s.kind != "paragraph" or s.is_lead_in for s in sentences):
         return ""
     said = (s.spoken for s in sentences)
-    whole = " ".join(as_sentence(text) for text in said if re.search(r"\w", text))
+    whole = " ".join(word for text in said if re.search(r"\w", text) for word in as_sentence(text).split())
     return whole if fits(whole) and not language.FOREIGN_LETTER.search(whole) else ""
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
+from narrator.summary.offline.fluency import is_filler, is_statement
 from narrator.summary.offline.sentences import Sentence, cues_of
 
 
@@ -38,6 +39,7 @@ _HARMLESS = _any(
     r"fail(?:s|ed|ing)?[ -](?:fast|safe|closed|open|loudly|early|gracefully|cleanly|as expected|as intended)",
     rf"(?:no longer|instead of|rather than|prevents?|preventing|avoids?|avoiding|used to|would have|without){_CLAUSE}",
     r"(?:if|when|whenever|unless|in case|even if|whether)(?! i\b)[^,;—]*",
+    r"(?:can|could|may|might|would) (?:also |still )?fail",
     rf"(?:previously|originally|before (?:this|the|my) (?:\w+ )?(?:fix|change|patch)),?{_CLAUSE}",
     rf"(?:was|were|had been) (?:\w+ )?(?:failing|broken|crashing|hanging|missing|causing|timing out){_CLAUSE}",
     r"(?:fixed|fixes|fixing|resolved|resolves|addressed|repaired|corrected|eliminated|eliminates|handles|covers|covering)"
@@ -137,7 +139,7 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
 
 def is_own_failure(trouble: Trouble) -> bool:
     """The agent's own attempt failed, as against a failure that it was asked to explain."""
-    return bool(_OWN_SETBACK.search(trouble.sentence.cues) or _SETBACK_TITLE.search(trouble.sentence.label_cues))
+    return bool(_OWN_SETBACK.search(trouble.sentence.cues))
 
 
 def anchor_in(text: str) -> str:
@@ -147,7 +149,8 @@ def anchor_in(text: str) -> str:
 
 
 def _may_report(sentence: Sentence) -> bool:
-    return sentence.kind != "quote" and not sentence.is_question and not (sentence.kind == "heading" and sentence.items)
+    is_title = sentence.items and (sentence.kind == "heading" or not is_statement(sentence))
+    return sentence.kind != "quote" and not sentence.is_question and not is_title and not is_filler(sentence)
 
 
 def _trouble(sentence: Sentence, did_work: bool) -> Trouble | None:
@@ -162,11 +165,13 @@ def _trouble(sentence: Sentence, did_work: bool) -> Trouble | None:
     if has_hint and (match := _OWN_SETBACK.search(cues)):
         return Trouble(sentence, Kind.SETBACK, 5, _anchor(match))
     if has_hint and not is_history and (match := _SETBACK.search(cues)) and not _is_behaviour(cues, match):
+        if not did_work:
+            return Trouble(sentence, Kind.FINDING, 3 - 0.8 * sentence.depth, _anchor(match))
         is_mine = not _NOT_MINE.search(f"{titles} {cues}")
         return Trouble(sentence, Kind.SETBACK if is_mine else Kind.CAVEAT, 4.5 if is_mine else 3, _anchor(match))
     if sentence.kind == "heading" and did_work:
         return None
-    if sentence.opens_line and _SETBACK_TITLE.search(titles):
+    if did_work and sentence.opens_line and _SETBACK_TITLE.search(titles):
         return Trouble(sentence, Kind.SETBACK, 4, "")
     if did_work and not is_history and _CROSS.search(sentence.label + sentence.markdown):
         return Trouble(sentence, Kind.SETBACK, 3.5, "")
