@@ -13,9 +13,20 @@ from narrator import launch, switch, wire
 
 MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
 READ_DEADLINE_S = 0.4
-_ENVIRONMENT = ("CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "CLAUDE_PID")
-_PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent")
-_PROMPT_FIELDS = ("prompt", "input-messages")
+_ENVIRONMENT = ("CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "NARRATOR_CLIENT_PID")
+# What the adapters read. The rest, such as the user's prompt and a tool's output, goes no further.
+_FORWARDED = (
+    "hook_event_name", "session_id", "transcript_path", "cwd", "source", "agent_id", "tool_name", "tool_input",
+    "prompt_id", "turn_id", "last_assistant_message", "background_tasks", "error", "notification_type", "message",
+    "type", "thread-id", "turn-id", "client", "last-assistant-message",
+    "timestamp", "prompt_response", "details",
+    "id", "properties", "directory", "attended",
+    "conversation_id", "generation_id", "workspace_roots", "text", "status",
+)  # fmt: skip
+# Of a prompt only these openings are kept, which show that the client wrote it and not the user.
+_CLIENTS_OWN_PROMPTS = ("<task-notification>", "Generate a concise, ")
+_PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt", "command")
+_COMMANDS = ("tts-on", "tts-off", "tts-replay", "tts-brief")
 
 
 def main() -> None:
@@ -28,37 +39,70 @@ def main() -> None:
 
 def _run(agent: str, arguments: list[str]) -> None:
     payload, problem = _parse(os.fsencode(arguments[-1]) if arguments else _read_stdin())
-    prompt = payload.get("prompt")
-    if payload.get("hook_event_name") in _PROMPT_EVENTS and isinstance(prompt, str):
-        name = prompt.strip().lstrip("/$").removeprefix("narrator:")
-        if answer := _obey(name):
-            print(json.dumps({"decision": "deny" if agent == "gemini" else "block", "reason": answer}))
-            return
-    if not switch.is_on():
+    if agent == "claude" and "cursor_version" in payload:  # Cursor runs Claude Code's hooks as well as its own
         return
-    report = {
-        "id": os.urandom(8).hex(),
-        "time": time.time(),
-        "agent": agent,
-        "payload": {key: value for key, value in payload.items() if key not in _PROMPT_FIELDS},
-        "cwd": os.environ.get("PWD", ""),
-        "env": {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ},
-        "problem": problem,
-    }
-    launch.deliver(wire.encode("hook", report=report))
+    if command := _command_in(payload):
+        print(_refusal(agent, _obey(*command)))
+    elif switch.is_on():
+        report = {
+            "id": os.urandom(8).hex(),
+            "time": time.time(),
+            "agent": agent,
+            "payload": _forwarded(payload),
+            "cwd": os.environ.get("PWD", ""),
+            "env": {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ},
+            "problem": problem,
+        }
+        launch.deliver(wire.encode("hook", report=report))
 
 
-def _obey(command: str) -> str:
-    """Carry out a slash command and return what to show, or nothing if the prompt is not one."""
-    if command in ("tts-on", "tts-off"):
-        switch.turn(command == "tts-on")
-        launch.wake()
-        return f"Narration {command.removeprefix('tts-')}."
-    if command in ("tts-replay", "tts-brief"):
-        op = command.removeprefix("tts-")
-        launch.deliver(wire.encode(op, id=os.urandom(8).hex(), time=time.time(), wait=False))
-        return "Replaying the last briefing." if op == "replay" else "Briefing you."
-    return ""
+def _forwarded(payload: dict[str, object]) -> dict[str, object]:
+    def opening(prompt: object) -> str:
+        return next((known for known in _CLIENTS_OWN_PROMPTS if str(prompt).startswith(known)), "")
+
+    kept = {name: payload[name] for name in _FORWARDED if name in payload}
+    if "prompt" in payload:
+        kept["prompt"] = opening(payload["prompt"])
+    if isinstance(prompts := payload.get("input-messages"), list):
+        kept["input-messages"] = [opening(prompt) for prompt in prompts]
+    return kept
+
+
+def _command_in(payload: dict[str, object]) -> tuple[str, str] | None:
+    """The slash command that a prompt is, and its argument. A prompt that merely mentions one is left alone."""
+    prompt, event = payload.get("prompt"), payload.get("hook_event_name", payload.get("type"))
+    if event not in _PROMPT_EVENTS or not isinstance(prompt, str) or payload.get("agent_id"):
+        return None
+    word, *rest = prompt.split(maxsplit=1) or [""]
+    name = word.lower().removeprefix("/").removeprefix("$").removeprefix("narrator:")
+    # Gemini and Cursor expand a command to its file, and Gemini adds what was typed as the last line.
+    argument = "".join(rest).strip().rpartition("\n")[2].removeprefix(f"/{name}").strip()
+    is_command = word.startswith(("/", "narrator:")) or not rest or rest[0].strip().isdecimal()
+    return (name, argument) if name in _COMMANDS and is_command else None
+
+
+def _obey(command: str, argument: str) -> str:
+    """Carry out a slash command, and return what to show."""
+    action = command.removeprefix("tts-")
+    try:
+        if action in ("on", "off"):
+            switch.turn(action == "on")
+            launch.wake()
+            return f"Narration {action}."
+        nth = {"nth_last": int(argument)} if action == "replay" and argument.isdecimal() and len(argument) < 6 else {}
+        launch.deliver(wire.encode(action, id=os.urandom(8).hex(), time=time.time(), wait=False, **nth))
+    except OSError as error:
+        return f"narrator could not do that: {error}"
+    return "Replaying." if action == "replay" else "Briefing you."
+
+
+def _refusal(agent: str, answer: str) -> str:
+    """The output that shows `answer` and keeps the prompt from the model."""
+    if agent == "opencode":
+        return answer
+    if agent == "cursor":
+        return json.dumps({"continue": False, "user_message": answer})
+    return json.dumps({"decision": "deny" if agent == "gemini" else "block", "reason": answer})
 
 
 def _read_stdin() -> bytes:

@@ -51,7 +51,7 @@ def interpret(report: Report) -> AgentEvent | None:
             )
         case "StopFailure":
             text = failures.sentence("claude", payload.error, payload.last_assistant_message)
-            return replace(event, kind="error", text=text)
+            return replace(event, kind="error", text=text, turn="")  # No turn, to equal what `silent_failure` finds
         case "Interrupt":
             return replace(event, kind="interrupt")
         case "SessionEnd":
@@ -104,8 +104,3 @@ def _step(record: Record) -> Step | None:
             is_unmarked = not message.get("stop_reason")
             return Step(kind="text", time=time, text=text, message=string(message.get("id")), maybe_interim=is_unmarked)
     return None
-
-
-def is_headless(path: str) -> bool:
-    entrypoints = (record["entrypoint"] for record in records_from_end(path) if "entrypoint" in record)
-    return string(next(entrypoints, "")).startswith("sdk-")

@@ -24,7 +24,7 @@ _READERS: dict[str, Callable[[str], Iterator[Step]]] = {
     "codex": codex.steps,
     "gemini": gemini.steps,
 }
-# Codex has no hook for an API error, and a headless Claude Code mostly exits before its own has run.
+# Codex has no hook for an API error, nor has an older Claude Code, and a headless one mostly exits before it has run.
 FAILS_SILENTLY = frozenset({"codex", "claude"})
 _POLL_S = 0.03
 
@@ -33,8 +33,6 @@ def interpret(report: Report) -> AgentEvent | None:
     """None for what stays silent. A turn's end whose `text` is None has to go through `read_final`."""
     if report.agent not in ADAPTERS:
         raise NarratorError(f"the hook names an unknown agent; use one of {', '.join(ADAPTERS)}, or `narrator notify`")
-    if report.problem:
-        raise NarratorError(report.problem)
     return ADAPTERS[report.agent](report)
 
 
@@ -62,9 +60,9 @@ def final_message(path: str | os.PathLike[str]) -> str:
 
 
 def silent_failure(agent: str, transcript: str, since: float) -> str | None:
-    """The sentence for an API error that ended the last turn, at `since` or later, and that no hook reports."""
+    """The sentence for an API error that ended the last turn, at `since` or later."""
     with suppress(NarratorError):
         last = ending(_READERS[agent](transcript))
-        if last.is_error and last.time >= since and (agent != "claude" or claude.is_headless(transcript)):
+        if last.is_error and last.time >= since:
             return last.text
     return None
