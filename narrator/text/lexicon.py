@@ -1,5 +1,6 @@
 """How developer words are said."""
 
+import functools
 import tomllib
 from pathlib import Path
 
@@ -7,6 +8,11 @@ from narrator import paths
 from narrator.errors import NarratorError
 
 MAX_ENTRY_CHARS = 200
+
+
+@functools.cache
+def shipped_lexicon() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
 def user_path() -> Path:
