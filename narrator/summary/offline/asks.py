@@ -44,24 +44,26 @@ _HINT = re.compile(
 _REQUEST = re.compile(
     r"\b(?:(?<!if you )please (?!note|let me know if|feel|see)\w+"
     r"|(?:let me know|tell me) (?:which|what|whether|how|when|once|where|your|the|and)"
-    r"|(?:and|then) (?:let me know|tell me|report back|paste|send me|share)"
-    r"|(?:send|give|show|point|ping) me|paste (?:the|it|that|me|your|in)|reply (?:with|§)|(?:just )?say §"
-    r"|i(?:'ll| will| still| just|'d)? need (?:you|your|to know|(?:a|an|the|one|some|more) (?:\w+ ){0,2}"
+    r"|(?:and|then) (?:(?:check|see) (?:whether|if)|let me know|tell me|report back|paste|send me|share)"
+    r"|(?:send|give|show|point|ping) me|paste (?:(?:the|that|your) (?:\w+ ){0,2}(?:output|error|logs?|dump|trace\w*|results?|url|contents?)|(?:it|them) (?:here|back))|reply (?:with|§)|(?:just )?say §"
+    r"|i(?:'ll| will| still| just|'d)? (?:need|like) (?:you|your|to know|(?:a|an|the|one|some|more) (?:\w+ ){0,2}"
     r"(?:decision|answer|approval|confirmation|details?|information|context|key|token|credentials|password|url|path|name|logs?|output))"
     r"|(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) (?:your \w+|you\b|clarification|confirmation|approval|a decision)"
     r"|needs? (?:\w+ )?(?:credentials|to be (?:run|done|set|approved) (?:manually|by you))"
     r"|(?:once|after|when|as soon as) you(?:'ve| have)? [^,]{1,80}, (?:i(?:'ll| will| can)|we(?:'ll| can))"
     r"|if you (?:can )?(?:confirm|approve|agree|share|provide|send|paste|give|grant|tell|point)"
     r"|if (?:that|this|it|the plan) (?:all )?(?:looks|sounds|works) (?:good|right|ok\w*|for you)"
-    r"|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)|up to you|^your call)"
+    r"|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)|needs? (?:\w+ ){1,3}from you|up to you\W*$|^your call\W*$)"
 )
 _DUTY = re.compile(r"\byou(?:'ll| will| still| now| just)* (?:need to|have to|must) \w+")
 _DUTY_TITLE = re.compile(
-    r"\b(?:action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need|you need)"
+    r"\b(?:action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)"
     r"|you need to|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set))\b"
 )
 _QUESTIONS_TITLE = re.compile(r"\b(?:questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input)\b")
-_RETRY = re.compile(r"^(?:now |then )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)\b")
+_RETRY = re.compile(
+    r"^(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)\b"
+)
 
 
 def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> list[Ask]:
@@ -84,7 +86,9 @@ def opens_choice(sentence: Sentence) -> bool:
     """As in "Would you like me to:", where the list holds the rest of the question."""
     opening = r"(?:would|do|should|shall|want|which|what|how|can|could|is|are)\b(?! (?:i|we|it|was|changed|this|'s))|should (?:i|we)"
     is_asking = re.match(opening, sentence.cues) and re.search(r"\b(?:you|should|me|shall)\b", sentence.cues)
-    return bool(sentence.items and sentence.is_lead_in and is_asking and not re.match(r"(?:what|how) you", sentence.cues))
+    return bool(
+        sentence.items and sentence.is_lead_in and is_asking and not re.match(r"(?:what|how) you", sentence.cues)
+    )
 
 
 def _ask(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool) -> Ask | None:
@@ -93,21 +97,37 @@ def _ask(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool)
         return None
     if sentence.is_question or opens_choice(sentence):
         is_for_user = _QUESTIONS_TITLE.search(f"{sentence.context} {sentence.label_cues}") or _OFFER.search(cues)
-        if _PLEASANTRY.search(cues) and not sentence.items and not is_held_up and " or " not in cues:
+        if _PLEASANTRY.search(cues) and not sentence.items and not is_held_up and not sentence.names_choices:
             return None
+        if did_work and sentence.depth and not is_for_user and not re.search(r"\b(?:you|your|should)\b", cues):
+            return None  # A question in a list of changes is one of the changes
         return Ask(sentence, _urge(sentence, did_work, is_held_up)) if is_closing or is_for_user else None
     if sentence.items and _DUTY_TITLE.search(cues):
         return Ask(sentence, Urge.NEED)
     if not is_closing and not is_held_up:
         return None
     if request := _REQUEST.search(cues):
-        is_optional = re.search(r"\bif you(?:'d)? (?:want|like|prefer|rather|ever)|\bor tell me", cues) and not is_held_up
+        is_optional = (
+            re.search(r"\bif you(?:'d)? (?:want|like|prefer|rather|ever)|\bor tell me", cues) and not is_held_up
+        )
         return Ask(sentence, Urge.HINT if is_optional else Urge.NEED, request[0].split()[-1].strip("§"))
     if (duty := _DUTY.search(cues)) and (did_work or is_held_up) and not re.search(r"\bif\b", cues):
         return Ask(sentence, Urge.NEED, duty[0].split()[-1])
-    if _HINT.search(cues):
+    if _HINT.search(cues) and not re.search(r"\bany(?:thing)?\b", cues):
         return Ask(sentence, Urge.HINT)
-    if is_closing and (_RETRY.match(cues) or (is_held_up and sentence.kind == "paragraph" and not sentence.items and is_command(re.split(r" — |; ", cues)[-1]))):
+    if (
+        is_closing
+        and not sentence.is_lead_in
+        and (
+            _RETRY.match(cues)
+            or (
+                is_held_up
+                and sentence.kind == "paragraph"
+                and not sentence.items
+                and is_command(re.split(r" — |; ", cues)[-1])
+            )
+        )
+    ):
         return Ask(sentence, Urge.NEED if is_held_up else Urge.OFFER)
     return None
 
@@ -117,11 +137,15 @@ def _urge(question: Sentence, did_work: bool, is_held_up: bool) -> Urge:
     if is_held_up or not _OFFER.search(cues):
         return Urge.NEED
     if not did_work:
-        is_extra = re.search(r"\b(?:anything|more detail|explain|elaborate|walk you|show you)\b|\bcommit(?: \w+){0,3}\?", cues)
+        is_extra = re.search(
+            r"\b(?:anything|more detail|explain|elaborate|walk you|show you)\b|\bcommit(?: \w+){0,3}\?", cues
+        )
         return Urge.OFFER if is_extra else Urge.NEED
-    if _HOUSEKEEPING.search(cues) and not re.search(r"\bor\b.*\b(?:revert|leave|keep|split|instead|first|wait)\b", cues):
+    if _HOUSEKEEPING.search(cues) and not re.search(
+        r"\bor\b.*\b(?:revert|leave|keep|split|fold|squash|separate\w*|instead|first|wait)\b", cues
+    ):
         return Urge.OFFER
-    return Urge.NEED if " or " in cues or question.items or _GO_AHEAD.search(cues) else Urge.OFFER
+    return Urge.NEED if question.names_choices or question.items or _GO_AHEAD.search(cues) else Urge.OFFER
 
 
 def _is_rhetorical(question: Sentence, sentences: Sequence[Sentence]) -> bool:
@@ -139,5 +163,9 @@ def _directness(sentence: Sentence) -> int:
     cues = sentence.cues
     is_asked = sentence.is_question or opens_choice(sentence)
     is_afterthought = re.match(r"(?:also|and|or)\b", cues)
-    has_choices = " or " in cues or len(sentence.items) > 1
+    has_choices = (
+        sentence.names_choices
+        or (len(sentence.items) > 1 and not sentence.items[0].is_question)
+        or opens_choice(sentence)
+    )
     return 2 * is_asked + 2 * has_choices + (len(cues.split()) > 5) - 3 * bool(is_afterthought) - (sentence.depth > 0)

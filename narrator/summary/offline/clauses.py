@@ -17,8 +17,8 @@ AMPLE_WORDS = 24  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
     r"(?:(?:so|also|and|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short|in summary"
-    r"|that said|separately|anyway|meanwhile|either way|by the way|for what it's worth|to be clear|specifically"
-    r"|(?:looking at|based on) [^,]{1,45})(?:,|\.\.\.|…) |(?:ok so|so|and|but|plus|note that|please note that) (?!that|far)"
+    r"|that said|separately|anyway|also note|concretely|looking deeper|meanwhile|either way|by the way|for what it's worth|to be clear|specifically"
+    r"|(?:looking at|based on) [^,]{1,45})(?:[,:]|\.\.\.|…| —) |(?:ok so|ok(?= th)|actually|so|and|but|plus|note that|please note that) (?!that|far)"
     r"|however, |but\W+ )+",
     re.I,
 )
@@ -33,14 +33,26 @@ _STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |[;:] ")
 # Where a sentence may end early, and how safely.
 _CUTS = (
     (_STOP, 1.0),
-    (re.compile(r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not|\w{2,}ing)\b)"), 0.97),
-    (re.compile(r" (?=(?:so that|because|since|due to|instead of|rather than|such as|by \w+ing|in order to) )"), 0.92),
+    (
+        re.compile(r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not|\w{2,}ing)\b)"),
+        0.97,
+    ),
+    (re.compile(r" (?=(?:so that|since|instead of|rather than|such as|by \w+ing|in order to) )"), 0.92),
+    (re.compile(r" (?=(?:because|due to) )"), 0.8),
     (re.compile(r" (?=so (?:the|it|they|we|you|i|a|an|all|both|each|no|this|there)\b)", re.I), 0.92),
+    (
+        re.compile(
+            r" (?=(?:after (?:this|the|these|my) \w+|in this (?:environment|sandbox|session|turn)|from here|for now)$)"
+        ),
+        0.95,
+    ),
     (re.compile(r",? (?=(?:but|though|although|whereas|however)\b)"), 0.6),
 )
 _JOINT = re.compile(r",? (?:and|then) |, ")
 _PURPOSE = re.compile(r" (?=to (\w+) )")
-_PHRASE = re.compile(r" (?=(?:in|at|for|with|across|inside|under|during|using|via|through|that|which|alongside) )")
+_PHRASE = re.compile(
+    r" (?=(?:in|at|for|with|across|inside|under|during|using|via|through|that|which|alongside|when|whenever|before|after) )"
+)
 _RESTART = re.compile(rf"{_STOP.pattern}|,? (?:but|though|although|however,?) |, (?:and|so) ")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
@@ -54,27 +66,37 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     whole = _NEEDLESS.sub("", sentence[opener.end() :] if (opener := _OPENER.match(sentence)) else sentence).strip()
     if not whole:
         return []
-    mark = "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
+    mark = (
+        "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
+    )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
     anchor = anchor if anchor in whole.lower().replace("’", "'") else ""
-    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor), whole)))
+    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
     found = {as_sentence(lean, mark): 1.0}
-    for start in _starts(lean) if anchor or mark == "?" else [0]:
+    for start in _starts(lean, mark == "?") if anchor or mark == "?" else [0]:
         rest = lean[start:]
         for part, safety in [(rest, 1.0), *_heads(rest, mark == "?")]:
             if anchor in part.lower().replace("’", "'") and (mark == "." or is_question(part)):
                 share = min(len(part.split()) / ample, 1)
                 found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
+    if mark == "?":
+        found |= {brief: quality * 0.96 for text, quality in found.items() if (brief := briefer(text)) != text}
     return sorted((Wording(*pair) for pair in found.items()), key=lambda wording: -wording.quality)
 
 
 def phrase_heads(phrase: str) -> list[str]:
     """An option or a title, then its shorter beginnings."""
     phrase = _STOP.split(_ASIDE.sub("", phrase))[0].strip(" .?!:,")
-    cuts = {match.start() for pattern in (*(cut for cut, _ in _CUTS), _PHRASE, _JOINT) for match in pattern.finditer(phrase)}
+    cuts = {match.start() for pattern in (cut for cut, _ in _CUTS) for match in pattern.finditer(phrase)}
+    cuts |= {m.start() for m in _JOINT.finditer(phrase) if grammar.is_command(phrase[m.end() :])}
+    cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
     heads = (phrase[:cut] for cut in sorted(cuts, reverse=True))
-    return [phrase, *(head for head in heads if len(head.split()) > 2 and not grammar.ends_open(head))]
+    return [phrase, *(head for head in heads if len(head.split()) > 1 and not grammar.ends_open(head))]
+
+
+def briefer(question: str) -> str:
+    return re.sub(r"^(?:Would you like|Do you want) me to\b", "Want me to", question)
 
 
 def is_question(text: str) -> bool:
@@ -82,18 +104,21 @@ def is_question(text: str) -> bool:
     return first in grammar.AUXILIARIES or first in ("want", "which", "what", "how", "where", "who", "why", "ready")
 
 
-def _kept(aside: str, anchor: str) -> str:
-    return aside if anchor and anchor in aside.lower() else ""
+def _kept(aside: str, anchor: str, sentence: str) -> str:
+    holds_the_news = anchor and anchor in aside.lower() and anchor not in sentence.replace(aside, "").lower()
+    return aside if holds_the_news else ""
 
 
-def _starts(text: str) -> Iterator[int]:
+def _starts(text: str, is_asked: bool) -> Iterator[int]:
     yield 0
     for match in _RESTART.finditer(text):
         before, rest = text[: match.start()], text[match.end() :]
         opening = " ".join(_STOP.split(rest)[0].split()[:9])
-        stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest)
+        opens_with_condition = re.match(r"(?:but )?(?:if|when|with|since|because)\b[^,]*, ", rest)
+        stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition
         leans_back = re.match(r"(?:it|they|that|this|these|those|which|or|both|not)\b", rest)
-        if stands_alone and not leans_back and not _HYPOTHESIS.search(before) and before.count("(") == before.count(")"):
+        is_fact = is_asked or not _HYPOTHESIS.search(before)
+        if stands_alone and not leans_back and is_fact and before.count("(") == before.count(")"):
             yield match.end() + (len(opener[0]) if (opener := _OPENER.match(rest)) else 0)
 
 
@@ -104,7 +129,11 @@ def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
             continue
         if is_asked and (choice := re.search(r",? (?:— )?or (?!not\b).*", tail)):
             # The choice is the point of the question, so each side of it is trimmed instead.
-            if re.match(r", or|.. or", choice[0]) and choice.start() and head.count(",") == tail[: choice.start()].count(",") == 0:
+            if (
+                re.match(r", or|.. or", choice[0])
+                and choice.start()
+                and head.count(",") == tail[: choice.start()].count(",") == 0
+            ):
                 yield head + choice[0], safety * 0.95
             safety *= 0.5
         yield _rejoined(head) if tail.startswith(",") and _JOINT.match(tail) else head, safety
@@ -129,22 +158,36 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
             words = words_of(last_clause)
             if len(words) < 5 or (match.groups() and match[1] not in VERBS) or NEGATION.search(last_clause):
                 continue
-            if match.groups() and re.search(r"\b(?:updated|changed|modified|adjusted|switched|set|moved|from|reverted)\b", last_clause, re.I):
+            if match.groups() and re.search(
+                r"\b(?:updated|changed|modified|adjusted|switched|set|moved|from|reverted)\b", last_clause, re.I
+            ):
                 continue  # "Updated the test to use a mock": the purpose is the news
-            ends_in_verb = grammar.is_past(words[-1]) or words[-1].endswith(("ing", "ly")) or words[-2] in ("to", "me")
-            if not ends_in_verb and words[-1] not in _WANTS_MORE and _ends_in_clause(last_clause):
+            if not _ends_in_verb(words) and _ends_in_clause(last_clause):
                 yield match.start(), safety
+
+
+def _ends_in_verb(words: list[str]) -> bool:
+    """Or in another word that the phrase after it completes."""
+    before, last = ["", "", *words][-2:]
+    follows_subject = before in ("to", "me", "now", "it", "they", "just") or before in grammar.AUXILIARIES
+    return follows_subject or grammar.is_past(last) or last.endswith(("ing", "ly")) or last in _WANTS_MORE
 
 
 def _ends_in_clause(text: str) -> bool:
     """False for "it fails because the cache", whose last clause has no verb yet."""
-    last = re.split(r"\b(?:because|since|so|but|that|which|when|if|while|whether|where|how|why|what)\b|, and ", text)[-1]
+    last = re.split(r"\b(?:because|since|so|but|that|which|when|if|while|whether|where|how|why|what)\b|, and ", text)[
+        -1
+    ]
     return is_clause(last) or is_question(last) or grammar.is_command(last)
 
 
 def _stands(head: str) -> bool:
     words = words_of(head)
-    if len(words) < 2 or grammar.ends_open(head):
+    if (
+        len(words) < 2
+        or grammar.ends_open(head)
+        or re.search(r"\b(?:between|either|both the)\b(?!.* (?:and|or) )", head)
+    ):
         return False
     last_part = _STOP.split(head)[-1]
     if last_part != head and not grammar.is_complete(last_part) and not _is_label(head.removesuffix(last_part)):
@@ -168,4 +211,6 @@ def _rejoined(head: str) -> str:
 def _continues_report(text: str) -> bool:
     first, second, *_ = [*words_of(text), "", ""]
     has_object = second not in grammar.PREPOSITIONS and second not in ("", "and", "or")
-    return has_object and (grammar.opens_with_deed(text) or (grammar.is_third_person(first) and second in grammar.DETERMINERS))
+    return has_object and (
+        grammar.opens_with_deed(text) or (grammar.is_third_person(first) and second in grammar.DETERMINERS)
+    )

@@ -12,7 +12,9 @@ UNSAYABLE = 2.5  # The awkwardness from which a sentence is better left out
 _PRAISE = (
     r"(?:(?:ah|oh|ha|hmm|ok|okay|yeah|yep|right|alright|sure|well)\W+)*"
     r"(?:perfect(?: \w+)?|great|excellent|awesome|nice|cool|wonderful|interesting|exactly|absolutely|understood|agreed"
-    r"|(?:that's a |very )?(?:good|great|fair|nice|excellent) (?:question|point|catch|idea|call|news|decisions?|instinct|thinking)"
+    r"|(?:that['’]s an? |very )?(?:good|great|fair|nice|excellent|sharp|interesting) (?:question|point|catch|idea|call|news|decisions?|instinct|thinking|observation|eye|find)(?: to [^.,—]*)?"
+    r"|that['’]s the (?:exact |key |right )?(?:tension|question)|progress|uh oh|no problem|of course|certainly|(?:that|this)(?: is|['’]s) (?:\w+ )?(?:useful|helpful)|that helps(?: clarify)?"
+    r"|(?:i )?(?:took a look|had a look)|i(?:['’]ve| have)? traced it(?: \w+)?"
     r"|you(?:['’]re| are| were) (?:\w+ )?(?:right|correct)(?: to \w+(?: that)?(?: out)?| on both counts)?|you raise a \w+ point"
     r"|(?:that )?makes sense|thanks?(?: you)?(?: for [^.,—]*)?|sorry(?: about that)?|i apologi[sz]e[^.,—]*|found it|i see"
     r"|got it|ah|oh|ha|hmm|ok|okay|alright|sure|right|yeah)"
@@ -23,16 +25,32 @@ _FILLER = re.compile(
     r"|now i (?:have|see|understand|can see)|i (?:now )?(?:have|see|understand) (?:the|a|enough|everything|what)\b[^:—]*.$"
     r"|the (?:\w+ )?(?:issue|problem|picture) is (?:now )?clear|that's (?:it|all)|looking (?:at|back)[^,]*:$"
     r"|(?:\w+ ){0,4}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$"
-    r"|(?:for )?example|e\.g\.|something like|(?:what|how|why) [^?]*:$|summary\b|feel free|let me know)"
+    r"|(?:reviewed|verified|checked) against [^,—:]*$|(?:i )?took a look at \S+(?: at \S+)?$|(?:for )?example|e\.g\.|something like|(?:what|how|why) [^?]*:$|summary\b|(?:\w+ ){0,3}(?:summary|findings)\b(?! (?:is|are|was|were|now|has|have))[^—:]*$|feel free|let me know)"
 )
 _LEANS_BACK = re.compile(
     r"\W*(?:(?:so|but|and|however|also|now),? )?(?:it|its|they|their|this(?! (?:pr|branch|change|commit|repo|project))|these"
     r"|those|that|both(?= are| were| have| \w+ed)|each|neither|then|otherwise|instead|same|which|or|after that|at that point"
     r"|either|the (?:latter|former|same|other|second|first|rest)|(?:i )?(?:also )?\w+ed (?:it|them|this|that)(?= \w\w\b|\W*$))\b"
 )
+_ANNOUNCES = re.compile(
+    r"(?:[^:]{1,40}, )?[Hh]ere(?:['’]s| is| are) (an? (?:\w+ )?(?:summary|overview|breakdown) of )?((?:the|an?) [^:—]+?)[:.]"
+)
+_VAGUE_TOPIC = re.compile(
+    r"\b(?:summary|changes?|what|picture|answer|fix|status|state|plan|breakdown|rundown|wrap-up|thing|situation|deal)\b"
+)
+_SUPPOSES = re.compile(
+    r"\b(?:if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|example|pros|cons"
+    r"|plan|proposed|scope|next|remaining|todo)\b|'d\b|n't\b"
+)
+_NAMED_BY_HASH = re.compile(
+    r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f]{7,40}`"
+)  # Hashes are not read out
+_ARROW_AS_VERB = re.compile(
+    r"(?:→|->|=>) (?:[a-z]+s|[a-z]+ed|no|now|can't|the|it|we|you|\w+n't)\b"
+)  # It would be read "to"
 _POINTS_AHEAD = re.compile(
     r"\b(?:like|this|these|following|follows|below|here|output|be|found|approximately|roughly|about)\W*:$"
-    r"|\b(?:this|these|the following|both|a few|several) (?:\w+ )?\w+:$"
+    r"|\b(?:this|these|the following|both|a few|several) (?:\w+ )?\w+(?<!ed)(?<!ly):$"
 )
 
 
@@ -41,30 +59,62 @@ def is_filler(sentence: Sentence) -> bool:
     return not rest or bool(_FILLER.match(rest))
 
 
+def announced_topic(sentence: Sentence) -> str:
+    """ "Here's the new layout:" says nothing of the layout, but does say what the reply is about."""
+    match = _ANNOUNCES.fullmatch(sentence.plain) if sentence.index < 4 and "here" in sentence.cues[:40] else None
+    if not match or len(match[2].split()) < 3 or _VAGUE_TOPIC.search(match[2]):
+        return ""
+    return f"My reply {'describes' if match[1] else 'has'} {match[2]}."
+
+
 def leans_back(sentence: Sentence) -> bool:
     """Whether it speaks of something that only the sentence before it names."""
     return sentence.index > 0 and not sentence.label and bool(_LEANS_BACK.match(sentence.cues))
+
+
+def is_supposed(sentence: Sentence) -> bool:
+    """An item under "We could:" or "Skipped:" would be false if it were said alone."""
+    if sentence.is_ticked is False or re.match(
+        r"\W*(?:option|approach|alternative) \(?\w\b|.*\bplan\W*$", sentence.heading
+    ):
+        return True
+    return bool(sentence.parent and _SUPPOSES.search(sentence.parent.cues) and not is_filler(sentence.parent))
 
 
 def points_ahead(sentence: Sentence) -> bool:
     """Whether what follows its colon is needed to finish it."""
     if not sentence.is_lead_in:
         return False
-    *_, before, last = ["", "", *grammar.words_of(sentence.cues)]
-    is_verb = last in grammar.VERBS or grammar.is_third_person(last)
-    is_noun = before in grammar.DETERMINERS or before in grammar.NUMBERS or before.isdigit() or before == "new"
-    is_passive = re.search(r"\b(?:is|are|was|were|been)(?: \w+)? \w+(?: and \w+)?:$", sentence.cues)
-    wants_object = (is_verb and not is_noun and last not in ("pass", "passes", "complete")) or (grammar.is_past(last) and before in ("i", "we", "i've", "also", ""))
-    return bool(_POINTS_AHEAD.search(sentence.cues) or grammar.ends_open(sentence.cues) or (wants_object and not is_passive))
+    cues = sentence.cues
+    shows_sample = sentence.before_code and re.search(
+        r"\b(?:see|type|looks?|render|print|run|reads?|becomes?|get|compare)\b", cues
+    )
+    return bool(shows_sample or _POINTS_AHEAD.search(cues) or grammar.ends_open(cues) or grammar.wants_object(cues))
 
 
 def opening_of(lead_in: Sentence) -> list[Wording]:
     """What can be said of a sentence that points ahead: "Updated the guide" of "Updated the guide with:"."""
     text = PRAISE.sub("", lead_in.spoken)
-    if grammar.opens_with_deed(text) and (match := re.fullmatch(r"(\S+ .*\S) (?:with|to|in|by|under|for|so|as follows):", text)):
-        return wordings(match[1])
+    if (
+        grammar.is_clause(text)
+        and not grammar.NEGATION.search(text)
+        and (
+            match := re.fullmatch(
+                r"(\S+ .*\w\S*?),? (?:with|to|in|by|under|for|so|as follows|covering|including|containing):", text
+            )
+        )
+    ):
+        return (
+            []
+            if grammar.wants_object(match[1]) or grammar.ends_open(match[1]) or len(match[1].split()) < 3
+            else wordings(match[1])
+        )
     last = text.rstrip(":").split()[-1:]
-    return [wording for wording in wordings(text) if wording.text[:-1].split()[-1:] != last and len(wording.text.split()) > 3 and wording.quality > 0.6]
+    return [
+        wording
+        for wording in wordings(text)
+        if wording.text[:-1].split()[-1:] != last and len(wording.text.split()) > 3 and wording.quality > 0.6
+    ]
 
 
 def awkwardness(sentence: Sentence) -> float:
@@ -77,27 +127,37 @@ def awkwardness(sentence: Sentence) -> float:
         + UNSAYABLE * (points_ahead(sentence) and not opening_of(sentence))
         + UNSAYABLE * bool(FOREIGN_LETTER.search(sentence.markdown))
         + 3.5 * min(code_load / (len(words) + 2), 1)
-        + 1.5 * (sentence.kind in ("heading", "quote"))
+        + 1.5 * (sentence.kind == "quote" or (sentence.kind == "heading" and not grammar.opens_with_deed(cues)))
+        + UNSAYABLE * (sentence.index > 0 and bool(_NAMED_BY_HASH.search(sentence.markdown)))
         + 1.0 * (sentence.kind == "row")
+        + 1.5 * (sentence.markdown.count('"') % 2)
         + 1.2 * (len(words) < 4 and sentence.index > 0)
         + 0.6 * (sentence.is_lead_in and sentence.index > 1)
-        + 1.1 * len(re.findall(r"→|->|=>", cues))
+        + UNSAYABLE * bool(_ARROW_AS_VERB.search(cues))
+        + 0.7 * min(len(re.findall(r"→|->|=>", cues)), 2)
         + 0.4 * len(re.findall(r" [+=<>/] ", cues))
-        + 1.5 * bool(re.search(r"(?<!pr )#\d\b|\b(?:above|below)\b", cues))
+        + 1.5 * bool(re.search(r"(?<!pr )(?<!bug )#\d\b|\([a-e1-5]\)|\b(?:above|below)\b", cues))
     )
 
 
 def is_statement(sentence: Sentence) -> bool:
     cues = re.sub(r" ?\([^()]*\)", "", PRAISE.sub("", sentence.cues))
     first = (grammar.words_of(cues) or [""])[0]
-    if sentence.label_cues in ("verdict", "recommendation", "fixed", "root cause") and len(cues.split()) > 1:
+    if sentence.label_cues.startswith(("verdict", "recommendation", "fixed", "root cause")) and len(cues.split()) > 1:
         return True
-    if sentence.kind == "heading" and (first in ("what", "why", "how") or _is_title_case(sentence.markdown)):
-        return grammar.opens_with_deed(cues) and len(cues.split()) > 2
-    if grammar.is_third_person(first) and not grammar.has_subject_and_verb(" ".join(cues.split()[:3])):
-        return sentence.label_cues == CODE or bool(sentence.label and sentence.kind != "row")  # The label is its subject
+    if sentence.kind == "heading" and (first in ("what", "why", "how", "where") or _is_title_case(sentence.markdown)):
+        return len(cues.split()) > 2 and (
+            grammar.opens_with_deed(cues) or bool(re.search(r" (?:complete|done|fixed)\W*$", cues))
+        )
+    if first in ("no", "missing") and len(cues.split()) > 3:
+        return True
+    if grammar.lacks_subject(cues):
+        has_label_as_subject = sentence.label_cues == CODE or bool(sentence.label and sentence.kind != "row")
+        return has_label_as_subject and not grammar.WAITING.search(cues)
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
-    is_prose = cues.endswith(".") and len(cues.split()) > 7 and not sentence.label and first in ("the", "this", "each", "your", "our", "my", CODE)
+    is_prose = (
+        cues.endswith(".") and len(cues.split()) > 7 and first in ("the", "this", "each", "your", "our", "my", CODE)
+    )
     return is_prose or grammar.is_complete(cues)
 
 

@@ -19,7 +19,7 @@ VERBS = word_set("""
     ignore implement import improve include increase indicate inherit inline insert inspect install introduce
     investigate invoke keep kill know lack land lead leak leave let lift limit list live load lock log look lose make
     map mark match matter mean measure merge migrate mirror miss modify move need normalize occur omit open override
-    overwrite own panic parse pass patch pause persist pick pin point post prefer prepare preserve prevent print proceed
+    overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent print proceed
     process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild receive
     recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely remain
     remove rename render reopen repeat replace reply report reproduce require rerun reset resolve respect respond
@@ -43,9 +43,11 @@ PREPOSITIONS = word_set("""
     than through to toward towards under until via with within without
 """)
 SUBJECTS = word_set("i we you it they he she there this that these those nothing everything none both neither")
-SUBORDINATORS = word_set("if when whenever since because after before once while although though unless until given even")
+SUBORDINATORS = word_set(
+    "if when whenever since because after before once while although though unless until given even"
+)
 NUMBERS = word_set("one two three four five six seven eight nine ten")
-_LINKS = word_set("and or but so which that whether if when because either also just only not both now still")
+_LINKS = word_set("and or but so which that whether if when because either also just only not both now still even")
 _ADVERBS = word_set("now also still then just already never always only first all both")
 _CONTRACTION = re.compile(r"\w+(?:n't|'re|'ve|'ll|'d|'m)|(?:it|that|there|here|what|everything|nothing|let)'s")
 _NOT_VERBS = word_set("need speed seed feed red bed embed hundred indeed")
@@ -61,7 +63,7 @@ _ALSO_NOUNS = word_set("""
     need patch point post process pull push read record release report review run set stage store stream support switch
     sync test trace trigger update upload work write
 """)
-_WAITING = re.compile(
+WAITING = re.compile(
     r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
 )
 _WORD_ENDINGS = ("ing", "ion", "ions", "able", "ment", "ments", "ive", "ly", "ity", "ical", "ness", "er", "ent")
@@ -85,9 +87,36 @@ def is_third_person(word: str) -> bool:
 
 def opens_with_deed(text: str) -> bool:
     """As in "Added a retry", where the agent is the unspoken subject."""
-    first, second, *_ = [*(word for word in words_of(text)[:4] if word not in _ADVERBS and not word.endswith("ly")), "", ""]
-    is_participle = second in ("by", "from", "during", "via") and first not in ("switched", "moved", "migrated", "changed", "removed")
+    first, second, third = _first_words(text, 3)
+    if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in VERBS - _ALSO_NOUNS):
+        return False  # "Cached pages stay fresh"
+    is_participle = second in ("by", "from", "during", "via", "against") and first not in (
+        "switched",
+        "moved",
+        "migrated",
+        "changed",
+        "removed",
+    )
     return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
+
+
+def lacks_subject(text: str) -> bool:
+    """As in "Returns early", under a title that names what does."""
+    first, second = _first_words(text, 2)
+    return is_third_person(first) and not (
+        second in AUXILIARIES
+        or second in VERBS - _ALSO_NOUNS
+        or second in ("now", "pass", "fail", "passed", "failed", "still", "added", "updated")
+    )
+
+
+def _first_words(text: str, count: int) -> list[str]:
+    words = [
+        word
+        for word in words_of(text[:200])[: count + 2]
+        if word not in _ADVERBS and (not word.endswith("ly") or word in VERBS)
+    ]
+    return (words + [""] * count)[:count]
 
 
 def has_subject_and_verb(text: str) -> bool:
@@ -101,7 +130,12 @@ def has_subject_and_verb(text: str) -> bool:
         is_counted = before in NUMBERS or before.isdigit()
         if is_counted and word in ("pass", "passed", "fail", "failed"):
             return True
-        opens_noun = is_counted or before in PREPOSITIONS or before in DETERMINERS - SUBJECTS or before in ("", "and", "or", "new")
+        opens_noun = (
+            is_counted
+            or before in PREPOSITIONS
+            or before in DETERMINERS - SUBJECTS
+            or before in ("", "and", "or", "new")
+        )
         if not opens_noun and _is_verb(word, before, words[index + 1] if words[index + 1 :] else ""):
             return True
     return False
@@ -112,12 +146,18 @@ def _is_verb(word: str, before: str, after: str) -> bool:
     if is_past(word):
         return word not in _ADJECTIVES or word == "failed"
     if is_third_person(word):
-        is_plural = word.rstrip("s") in _ALSO_NOUNS and (not after or after in PREPOSITIONS or after.endswith("ing") or after == "and")
+        is_plural = word.rstrip("s") in _ALSO_NOUNS and (
+            not after or after in PREPOSITIONS or after.endswith("ing") or after == "and"
+        )
         return follows_subject or not is_plural
-    if word.endswith("s") and not word.endswith(("ss", "us", "'s")) and (after in ("a", "an", "the") or before in ("now", "it")):
+    if (
+        word.endswith("s")
+        and not word.endswith(("ss", "us", "'s"))
+        and (after in ("a", "an", "the") or before in ("now", "it") or before.endswith("ly"))
+    ):
         return True
     is_plural_subject = before.endswith("s") and (word not in _ALSO_NOUNS or after in DETERMINERS)
-    return word in VERBS and (follows_subject or is_plural_subject or word in ("pass", "fail"))
+    return word in VERBS and (follows_subject or is_plural_subject or word in ("pass", "fail", "match"))
 
 
 def is_clause(text: str) -> bool:
@@ -130,13 +170,22 @@ def is_complete(text: str) -> bool:
     if first in SUBORDINATORS:
         main = text.partition(", ")[2]
         return is_clause(main) or is_command(main)
-    return is_clause(text) and not _WAITING.search(text)
+    return is_clause(text) and not WAITING.search(text)
 
 
 def is_command(text: str) -> bool:
-    first, second, *_ = [*(word for word in words_of(text)[:4] if word not in ("please", "just", "then", "now")), "", ""]
+    first, second, *_ = [
+        *(word for word in words_of(text)[:4] if word not in ("please", "just", "then", "now")),
+        "",
+        "",
+    ]
     takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again")
-    return first.removeprefix("re-") in VERBS and bool(second) and second not in AUXILIARIES and (takes_object or first not in _ALSO_NOUNS)
+    return (
+        first.removeprefix("re-") in VERBS
+        and bool(second)
+        and second not in AUXILIARIES
+        and (takes_object or first not in _ALSO_NOUNS)
+    )
 
 
 def ends_open(text: str) -> bool:
@@ -147,11 +196,28 @@ def ends_open(text: str) -> bool:
     return bool(is_open_word or is_open_quote or (_CONTRACTION.fullmatch(last) and "n't" not in last))
 
 
+def wants_object(text: str) -> bool:
+    """Whether it ends in a verb whose object is still to come, as "The tests cover" does."""
+    *rest, before, last = ["", "", *words_of(text)]
+    if is_past(last):
+        return before in ("i", "we", "i've", "we've", "also", "") or (before == "and" and not AUXILIARIES & set(rest))
+    if last in ("pass", "passes", "complete", "works"):
+        return False
+    if is_third_person(last):
+        return before in ("that", "which") or before in _ADVERBS or not is_clause(" ".join(rest))
+    return last in ("including", "covering", "containing", "explaining", "using") or (
+        last in VERBS
+        and (before in SUBJECTS | AUXILIARIES | _ADVERBS or before == "to" or not is_clause(" ".join(rest)))
+    )
+
+
 def lower_first(text: str) -> str:
     """For the middle of a sentence. Names keep their capital, as far as they can be told from words."""
     first = text.split(" ", 1)[0].rstrip(",").lower()
     is_common = first in VERBS or is_past(first) or is_third_person(first) or first.endswith(_WORD_ENDINGS)
-    is_small = any(first in group for group in (DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, _LINKS, _ADVERBS))
+    is_small = any(
+        first in group for group in (AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, _LINKS, _ADVERBS)
+    )
     return text[0].lower() + text[1:] if (is_common or is_small) and not re.match(r"I\b|\w+[A-Z]", text) else text
 
 

@@ -29,7 +29,10 @@ def service_error(message: str) -> Summary | None:
         return None
     detail = _detail(message)
     if _LOGIN.search(message):
-        return _blocked(f"Authentication failed{detail} Please log in again.")
+        remedy = "run the login command" if "/login" in message else "check your login or API key"
+        return _blocked(
+            f"The turn stopped on an {'API' if 'api error' in message.lower() else 'authentication'} error{detail} Please {remedy}."
+        )
     if _CREDIT.search(message):
         return _blocked(f"The turn stopped on a billing error{detail} Please check your credit.")
     if _LIMIT.search(message):
@@ -40,7 +43,9 @@ def service_error(message: str) -> Summary | None:
         return _blocked("The prompt is too long for the model's context. Please compact or clear the conversation.")
     status = re.search(r"\b[45]\d\d\b", message)
     error = f"API error {status[0]}" if status else "an API error"
-    return Summary(summary=fit(f"The turn stopped on {error}{detail}"), outcome="failed", needs_user=False, by="offline")
+    return Summary(
+        summary=fit(f"The turn stopped on {error}{detail}"), outcome="failed", needs_user=False, by="offline"
+    )
 
 
 def _blocked(summary: str) -> Summary:
@@ -50,7 +55,9 @@ def _blocked(summary: str) -> Summary:
 def _detail(message: str) -> str:
     """The provider's own reason, as the end of a sentence."""
     quoted = _DETAIL.search(message)
-    prose = re.sub(r"(?i)please run /login|api error|\b[45]\d\d\b|\{.*|https?://\S+", "", quoted[1] if quoted else message)
+    prose = re.sub(
+        r"(?i)please run /login|api error|\b[45]\d\d\b|\{.*|https?://\S+", "", quoted[1] if quoted else message
+    )
     reason = re.split(r"\.\s|\n| · ", prose.strip(" ·:()[]\n"))[0]
     reason = readable(": ".join(reason.split(": ")[-2:])).strip(" .:")
     return f": {fit(reason, 18, 160).rstrip('.')}." if re.search(r"\w\w", reason) else "."
