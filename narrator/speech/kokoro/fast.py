@@ -1,0 +1,108 @@
+"""Runs the graphs derived from the model, which can start speaking long before a sentence is finished."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from narrator.events import SAMPLE_RATE
+from narrator.speech.kokoro import statistics
+from narrator.speech.kokoro.piece import Chunk, Piece
+from narrator.speech.kokoro.runtime import Array, Session
+from narrator.speech.synthesizer import Samples
+
+FRAME = 300  # Samples
+_FRAME_S = FRAME / SAMPLE_RATE
+# Frames on each side of a window, for the vocoder's first stage and for its second.
+_CONTEXT, _LATE_CONTEXT = 4, 1
+_FIRST_WINDOW, _GROWTH, _MAX_WINDOW = 12, 1.6, 96
+_BLEND = np.linspace(0, 1, 120, dtype=np.float32)
+_SILENT_ENERGY = -4.5
+_LEAD_FRAMES, _TAIL_FRAMES = 2, 16
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that the vocoder needs for one piece."""
+
+    frames: Array
+    pitch: Array
+    energy: Array
+    gain: Array
+    offset: Array
+    description: list[Array]
+
+    def audible_span(self) -> tuple[int, int]:
+        loud = np.flatnonzero(self.energy > _SILENT_ENERGY)
+        if not loud.size:
+            return 0, len(self.frames)
+        return max(int(loud[0]) - _LEAD_FRAMES, 0), min(int(loud[-1]) + _TAIL_FRAMES, len(self.frames))
+
+
+def window_edges(start: int, stop: int) -> list[int]:
+    """Small windows come sooner, and large ones waste less on context."""
+    edges, size = [start], float(_FIRST_WINDOW)
+    while edges[-1] + size * 1.25 < stop:
+        edges.append(edges[-1] + int(size))
+        size = min(size * _GROWTH, _MAX_WINDOW)
+    return [*edges, stop]
+
+
+class Fast:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._prosody = Session(folder / "prosody.onnx")
+        self._decoder = Session(folder / "decoder.onnx")
+        self._oscillator = Session(folder / "oscillator.onnx", parallel=False)
+        self._analyser = Session(folder / "analyser.onnx", parallel=False)
+        self._window = Session(folder / "window.onnx")
+
+    @cached_property
+    def _whole(self) -> Session:
+        return Session(self._folder / "whole.onnx", keep_memory=False)
+
+    def plan(self, piece: Piece) -> Plan:
+        text, delivery, pitch = self._prosody(input_ids=piece.tokens, style=piece.style, speed=piece.speed)
+        energy, frames, gain, offset = self._decoder(text=text, delivery=delivery, pitch=pitch, style=piece.style)
+        description = statistics.describe(frames, pitch.ravel(), energy, piece.style)
+        return Plan(frames, pitch, energy, gain, offset, description)
+
+    def measure(self, plan: Plan) -> list[Array]:
+        """The samples, and the vocoder's means and deviations."""
+        (wave,) = self._oscillator(pitch=plan.pitch)
+        (source,) = self._analyser(wave=wave)
+        span = {"first": np.array([0]), "last": np.array([len(plan.frames)])}
+        return self._whole(frames=plan.frames, source=source, gain=plan.gain, offset=plan.offset, **span)
+
+    def whole(self, piece: Piece) -> Samples:
+        return self.measure(self.plan(piece))[0]
+
+    def windows(self, piece: Piece, predictor: statistics.Predictor) -> Iterator[Chunk]:
+        """The same timeline as `whole` gives. The silence at each end is not computed."""
+        plan = self.plan(piece)
+        mean, deviation = predictor.predict(plan.description)
+        gain = plan.gain / deviation
+        norms = {"gain": gain, "offset": plan.offset - mean * gain}
+        total = len(plan.frames)
+        edges = window_edges(*plan.audible_span())
+        wave = np.zeros((1, 0), np.float32)
+        overlap = np.zeros(len(_BLEND), np.float32)
+        for start, stop, following in zip(edges, edges[1:], [*edges[2:], edges[-1]], strict=False):
+            began = time.monotonic()
+            left, right = max(start - _CONTEXT, 0), min(stop + _CONTEXT, total)
+            first, last = max(start - _LATE_CONTEXT, 0), min(stop + _LATE_CONTEXT, total)
+            if wave.shape[1] < right * FRAME:
+                # The phase is a running sum, so the wave always starts from the beginning.
+                (wave,) = self._oscillator(pitch=plan.pitch[..., : right + 1 if start == edges[0] else total])
+            (source,) = self._analyser(wave=wave[:, left * FRAME : right * FRAME])
+            span = {"first": np.array([first - left]), "last": np.array([last - left])}
+            (computed,) = self._window(frames=plan.frames[left:right], source=source, **span, **norms)
+            samples, beyond = np.split(computed[(start - first) * FRAME :], [(stop - start) * FRAME])
+            samples[: len(_BLEND)] = overlap + (samples[: len(_BLEND)] - overlap) * _BLEND
+            overlap = beyond[: len(_BLEND)]
+            cost = (time.monotonic() - began) / ((stop - start) * _FRAME_S)
+            silence = (start if start == edges[0] else 0) * FRAME, (total - stop if stop == edges[-1] else 0) * FRAME
+            yield Chunk(np.pad(samples, silence), cost, (following - stop) * _FRAME_S, (edges[-1] - stop) * _FRAME_S)
