@@ -89,7 +89,7 @@ def phrase_heads(phrase: str) -> list[str]:
     """An option or a title, then its shorter beginnings."""
     phrase = _STOP.split(_ASIDE.sub("", phrase))[0].strip(" .?!:,")
     cuts = {match.start() for pattern in (cut for cut, _ in _CUTS) for match in pattern.finditer(phrase)}
-    cuts |= {m.start() for m in _JOINT.finditer(phrase) if grammar.is_command(phrase[m.end() :])}
+    cuts |= {m.start() for m in _JOINT.finditer(phrase) if phrase[m.end() :].split(" ")[0] in VERBS}
     cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
     heads = (phrase[:cut] for cut in sorted(cuts, reverse=True))
     return [phrase, *(head for head in heads if len(head.split()) > 1 and not grammar.ends_open(head))]

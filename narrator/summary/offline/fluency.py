@@ -95,6 +95,18 @@ def points_ahead(sentence: Sentence) -> bool:
 def opening_of(lead_in: Sentence) -> list[Wording]:
     """What can be said of a sentence that points ahead: "Updated the guide" of "Updated the guide with:"."""
     text = PRAISE.sub("", lead_in.spoken)
+    first = lead_in.items[0] if lead_in.items else None
+    is_unfinished = grammar.ends_open(text) or grammar.wants_object(text)
+    if (
+        first
+        and is_unfinished
+        and not first.label
+        and not first.is_lead_in
+        and len(first.cues.split()) > 2
+        and not re.search(r"\b(?:either|if|when)\b", lead_in.cues)
+        and (first.markdown[0].islower() or first.markdown[0] == "`")
+    ):
+        return wordings(f"{text.rstrip(':')} {first.plain}")
     if (
         grammar.is_clause(text)
         and not grammar.NEGATION.search(text)
@@ -149,11 +161,13 @@ def is_statement(sentence: Sentence) -> bool:
         return len(cues.split()) > 2 and (
             grammar.opens_with_deed(cues) or bool(re.search(r" (?:complete|done|fixed)\W*$", cues))
         )
-    if first in ("no", "missing") and len(cues.split()) > 3:
+    if (first == "no" or "missing" in cues.split()[:3]) and len(cues.split()) > 3:
         return True
     if grammar.lacks_subject(cues):
         has_label_as_subject = sentence.label_cues == CODE or bool(sentence.label and sentence.kind != "row")
         return has_label_as_subject and not grammar.WAITING.search(cues)
+    if sentence.items and cues.endswith(" now:") and CODE in cues:
+        return True
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
     is_prose = (
         cues.endswith(".") and len(cues.split()) > 7 and first in ("the", "this", "each", "your", "our", "my", CODE)

@@ -127,7 +127,7 @@ def has_subject_and_verb(text: str) -> bool:
             return True
         if index and word in ("which", "who", "whose", "that", "where", "when", "if") and before not in PREPOSITIONS:
             return False  # Any later verb belongs to the clause that this opens
-        is_counted = before in NUMBERS or before.isdigit()
+        is_counted = (before in NUMBERS and before != "one") or before.isdigit()
         if is_counted and word in ("pass", "passed", "fail", "failed"):
             return True
         opens_noun = (

@@ -91,7 +91,7 @@ _SETBACK = _any(
     rf"{_STEP}{_FILL} (?:did|do|does|will|wo|is|are){_NOT}(?: yet)? {_FINISH}(?:ing)?",
     rf"still (?:\w+ )?(?:{_FAILS}|there|happen\w+|occur\w+|present|crash\w*|flaky|errors|throws|panics|reproduces|wrong|incomplete|unresolved|missing|not|(?:does|do|is|are|wo|ca){_NOT})",
     r"(?:[1-9]\d*|one|two|three|four|five|some|several|a few|remaining|causing|causes) (?:[\w-]+ ){0,2}(?:failures?|failing)",
-    rf"(?:not|n't)(?: been)?(?: yet| fully)(?: been)? (?:implemented|done|finished|fixed|wired|working|complete\w*|resolved|addressed|migrated)",
+    r"(?:not|n't)(?: been)?(?: yet| fully)(?: been)? (?:implemented|done|finished|fixed|wired|working|complete\w*|resolved|addressed|migrated)",
     r"(?:not|n't)(?: been)? (?:implemented|done|finished|fixed|wired(?: up| in)?|working|complete|resolved|addressed)(?: \w+){0,3} yet",
     rf"i (?:did|have){_NOT}(?: yet)? (?:finish\w*|complete\w*|implement\w*|get to|gotten to|manage\w*)",
     r"(?:only )?partial(?:ly)? (?:done|complete|fixed|implemented|working|fix|success)|(?:is|are|remains?) (?:incomplete|unfinished|unresolved|unfixed)",
@@ -110,12 +110,12 @@ _CAVEAT = _any(
     rf"i (?:did|have){_NOT} (?!(?:touch|change|modif|find|found|see|need|push|commit|create a commit|want|think|analy|notice|spot|have|make|alter))\w+|i skipped|i had to (?:skip|disable|revert|remove|bypass)",
     r"still (?:needs?|requires?|lacks?|has to|have to|pending|open|outstanding)",
     r"(?:i )?(?:also )?(?:noticed|spotted) (?:\w+ ){0,4}(?:bug|issue|problem|leak|race)",
-    rf"(?<!the )(?<!an )(?<!a )(?<!of )(?<!on )(?<!for )(?<!and )(?<!, )(?:failed|timed out|crashed|was rejected)(?= (?:because|with|due|on|to|in|at|during|after|while)|[.:,;]|$)",
+    r"(?<!the )(?<!an )(?<!a )(?<!of )(?<!on )(?<!for )(?<!and )(?<!, )(?:failed|timed out|crashed|was rejected)(?= (?:because|with|due|on|to|in|at|during|after|while)|[.:,;]|$)",
     rf"(?:does|do|is|are|wo|will){_NOT}(?: \w+){{1,6}} yet|not (?:yet )?(?:supported|handled|covered|included)",
     r"(?:is|are) (?:only |just |still )?(?:a )?(?:stub|stubbed|placeholder|workaround|stopgap)",
 )
 _RESERVATION = _any(
-    rf"^(?:but|however|unfortunately|that said|note that)\b.{{0,120}}?(?:\w+n't|not|no|never|still|only)",
+    r"^(?:but|however|unfortunately|that said|note that)\b.{0,120}?(?:\w+n't|not|no|never|still|only)",
     r"(?:there(?:'s| is| are) (?:still|also) (?:\w+ ){0,3}(?:bug|issue|problem|gap|risk)s?)",
 )
 _LOOSE_END = _any(
@@ -246,6 +246,7 @@ def _finding(sentence: Sentence, cues: str, titles: str) -> Trouble | None:
     gravity -= 0.6 * (
         not title and bool(mild and _DENIAL.fullmatch(mild[0])) and sentence.index > 5 and not sentence.is_stressed
     )
+    gravity += 0.3 * min(len(_FINDING.findall(f"{sentence.label_cues} {cues}")[bool(not grave) :]), 2)
     gravity += 0.5 * bool(grave and sentence.is_stressed)
     gravity -= 2 * is_supposed(sentence) * (not title) + 0.5 * bool(re.match(r"\W*if\b", sentence.cues))
     gravity -= 0.7 * (sentence.depth > 0 and not title) + 0.8 * (sentence.depth > 1)
