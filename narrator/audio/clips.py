@@ -12,7 +12,7 @@ from narrator.events import SAMPLE_RATE
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_CLIP_S = 30
 MAX_RATE_HZ = 384_000
-SPEECH_LEVEL = 0.07  # Kokoro's RMS while it speaks
+SPEECH_LEVEL = 0.1  # Kokoro's RMS while it speaks
 PEAK_CEILING = 0.95
 MAX_GAIN = 30  # Beyond this a clip is only hiss
 _FRAME = SAMPLE_RATE // 50
@@ -42,6 +42,11 @@ def match_loudness(samples: NDArray[np.float32]) -> NDArray[np.float32]:
         return samples
     gain = min(SPEECH_LEVEL / level(samples), PEAK_CEILING / float(np.abs(samples).max()), MAX_GAIN)
     return (samples * gain).astype(np.float32)
+
+
+def without_trailing_silence(samples: NDArray[np.float32]) -> NDArray[np.float32]:
+    audible = np.flatnonzero(np.abs(samples) > SPEECH_LEVEL / 30)
+    return samples[: audible[-1] + 3 * _FRAME] if audible.size else samples
 
 
 def _read(path: str | Path) -> tuple[NDArray[np.float32], int]:

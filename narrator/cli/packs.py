@@ -124,7 +124,7 @@ def build(
     from rich.console import Console
     from rich.progress import Progress
 
-    from narrator.audio import files
+    from narrator.audio import clips, files
     from narrator.config import file
     from narrator.daemon import spoken
     from narrator.daemon.renderer import Renderer, Take
@@ -145,7 +145,7 @@ def build(
         def render(text: str, agent: str) -> bytes:
             take = Take.of_text(text, spoken.voice_for(settings, agent, name=voice), settings, lexicon)
             try:
-                return files.encode(renderer.whole(take))
+                return files.encode(clips.without_trailing_silence(renderer.whole(take)))
             except NarratorError as error:
                 raise NarratorError(f"cannot render {text!r}: {error}") from None
             finally:

@@ -12,7 +12,7 @@ EventName = Literal["session_start", "prompt", "turn_end", "decision", "error", 
 Mode = Literal["speech", "clip", "clip_then_speech", "earcon", "silent"]
 
 
-class SpeechSettings(Section):
+class SpeechSettings(Section, frozen=True):
     engine: EngineName = "kokoro"
     exact: bool = False
     timeout_s: Annotated[float, Meta(gt=0, le=600)] = 10
@@ -28,13 +28,13 @@ class SpeechSettings(Section):
     ref_text: str = ""
 
 
-class EventSettings(Section):
+class EventSettings(Section, frozen=True):
     enabled: bool = True
     mode: Mode | None = None
     template: str = ""
 
 
-class Route(Section):
+class Route(Section, frozen=True):
     phrases: list[str]
     pattern: str = ""
     case_sensitive: bool = False
@@ -43,7 +43,7 @@ class Route(Section):
     outcomes: tuple[Outcome, ...] = ()
 
 
-class PackSettings(Section):
+class PackSettings(Section, frozen=True):
     path: str = ""
     mode: Literal["clip_then_speech", "clip", "speech"] = "clip_then_speech"
     routes: tuple[Route, ...] = ()

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SAY_WORDS_A_MINUTE = 180
 ESPEAK_WORDS_A_MINUTE = 160
-ESPEAK_AMPLITUDE = 70  # Of 100; as loud as Kokoro
+ESPEAK_AMPLITUDE = 90  # Of 100; as loud as Kokoro
 
 
 def program() -> str | None:
