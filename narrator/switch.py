@@ -47,8 +47,11 @@ def revision() -> int:
 
 
 def turn(on: bool) -> None:
-    if not (on and is_on() and revision()):
+    if not (on and is_on()):
         _write("on" if on else "off")
+    elif not os.path.exists(path()):
+        _write("on")
+        os.utime(path(), ns=(0, 0))  # It was on already, so this is no new revision
 
 
 def snooze(seconds: float) -> None:

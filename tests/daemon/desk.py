@@ -45,7 +45,7 @@ class Desk:
     def accept(self, kind, text="", session="a", project="shop", agent="claude", **fields):
         """From inside the event loop."""
         event = AgentEvent(
-            agent=agent, session=session, kind=kind, time=self.now, cwd=f"/{project}", text=text, **fields
+            agent=agent, session=session, kind=kind, time=self.now, cwd=f"/{project.lstrip('/')}", text=text, **fields
         )
         self.parts.catch_up_with_files()
         self.parts.pipeline.accept(str(next(self._ids)), event)

@@ -3,6 +3,8 @@ import contextlib
 import pytest
 
 from narrator import client
+from narrator.config.sound import SpeechSettings
+from narrator.speech.kokoro import files
 from tests.support.product import Product
 from tests.support.speaker import VirtualSpeaker
 
@@ -18,6 +20,7 @@ def speaker(home, monkeypatch):
 
 @pytest.fixture
 def narrator(home):
+    files.fetch(SpeechSettings())
     yield Product()
     with contextlib.suppress(OSError):
         client.stop_daemon()

@@ -5,13 +5,14 @@ import json
 import os
 import signal
 import subprocess
+import sys
 import uuid
 from pathlib import Path
 
 import psutil
 
 from narrator import client
-from tests.support.machine import eventually
+from tests.support.machine import eventually, program
 
 UNSETTLED = ("queued", "held")
 
@@ -42,6 +43,11 @@ class Product:
     def configure(self, toml):
         self.home.mkdir(exist_ok=True)
         (self.home / "config.toml").write_text(toml)
+
+    def use_quick_voice(self, toml=""):
+        """espeak-ng, at double speed, for tests that are not about Kokoro."""
+        program("espeak-ng" if sys.platform == "linux" else "say")
+        self.configure(f"speed = 2\n{toml}\n[speech]\nengine = 'system'\n")
 
     def start_hook(self, payload, agent="claude"):
         pipe = subprocess.PIPE

@@ -25,7 +25,7 @@ class VirtualSpeaker:
 
     def start(self):
         (self.home / "pulse.sock").unlink(missing_ok=True)
-        self.spawn(
+        self.server = self.spawn(
             program("pulseaudio"), "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no",
             "-L", f"module-native-protocol-unix socket={self.home}/pulse.sock auth-anonymous=1",
             "-L", "module-null-sink sink_name=speaker",
