@@ -3,12 +3,14 @@
 import fcntl
 import os
 import sys
+import time
 
 from narrator import paths, spool, wire
 
 LOCK_FD = 3  # Where a started daemon finds the lock that its starter took
 ACK_TIMEOUT_S = 0.3
 _WAKE_TIMEOUT_S = 0.05
+_CARRY_FOR_S = 60
 
 
 def deliver(line: bytes) -> None:
@@ -16,13 +18,29 @@ def deliver(line: bytes) -> None:
     try:
         wire.exchange(line, ACK_TIMEOUT_S)
     except OSError:
+        paths.runtime_file("")  # Raises if there is nowhere for a daemon to listen
         try:
             spool.add(line)
-        finally:
-            # A daemon that came up a moment ago may have read the spool just before this entry was in it.
-            # One that is going down may have held the lock a moment longer than the socket.
-            if not start_daemon() and not wake():
-                start_daemon()
+        except OSError:
+            _carry(line)
+        # A daemon that came up a moment ago may have read the spool just before this entry was in it.
+        # One that is going down may have held the lock a moment longer than the socket.
+        if not start_daemon() and not wake():
+            start_daemon()
+
+
+def _carry(line: bytes) -> None:
+    """With no room on the disk, a process of its own holds the request until a daemon listens."""
+    if os.fork():
+        return
+    try:
+        _detach(keep=2)
+        deadline = time.monotonic() + _CARRY_FOR_S
+        while not wake() and time.monotonic() < deadline:
+            time.sleep(0.05)
+        wire.exchange(line, _CARRY_FOR_S)
+    finally:
+        os._exit(0)
 
 
 def wake() -> bool:
@@ -60,15 +78,19 @@ def start_daemon() -> bool:
     return True
 
 
-def _become_daemon(lock: int) -> None:
+def _detach(keep: int) -> None:
+    """Close every file descriptor above `keep`: clients wait for whoever holds the hook's pipes open."""
     os.setsid()
-    os.dup2(lock, LOCK_FD)
-    os.set_inheritable(LOCK_FD, True)
-    # Clients wait for whoever keeps the hook's pipes open.
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
-    os.closerange(LOCK_FD + 1, 1024)
+    os.closerange(keep + 1, 1024)
+
+
+def _become_daemon(lock: int) -> None:
+    os.dup2(lock, LOCK_FD)
+    os.set_inheritable(LOCK_FD, True)
+    _detach(keep=LOCK_FD)
     for name in ("NARRATOR_HOME", "NARRATOR_MODELS"):
         if os.environ.get(name):
             os.environ[name] = os.path.abspath(os.path.expanduser(os.environ[name]))

@@ -26,7 +26,8 @@ def home(monkeypatch):
             monkeypatch.delenv(name)
     scratch = {"HOME": folder, "NARRATOR_HOME": folder / "narrator", "NARRATOR_MODELS": MODELS}
     # With no sound server named, a test would play through the developer's own speakers.
-    silent = {"PULSE_SERVER": f"unix:{folder}/no-sound-server", "ALSA_CONFIG_PATH": os.devnull}
+    (folder / "alsa.conf").write_text("pcm.default { type pulse }\n")
+    silent = {"PULSE_SERVER": f"unix:{folder}/no-sound-server", "ALSA_CONFIG_PATH": folder / "alsa.conf"}
     for name, value in {**scratch, **silent, "PATH": path, "LANG": "C.UTF-8"}.items():
         monkeypatch.setenv(name, str(value))
     yield folder

@@ -9,9 +9,11 @@ import sys
 import uuid
 from pathlib import Path
 
+import msgspec
 import psutil
 
 from narrator import client
+from narrator.history import History
 from tests.support.machine import eventually, program
 
 UNSETTLED = ("queued", "held")
@@ -66,8 +68,9 @@ class Product:
         return printed.decode()
 
     def history(self):
-        """Newest first."""
-        return self.json("history", "--limit", 100_000)
+        """Newest first. Read in this process, since tests ask many times a second."""
+        with contextlib.closing(History()) as stored:
+            return msgspec.to_builtins(stored.recent(100_000))
 
     def settled(self, count=1, timeout_s=120):
         """The history, once it has `count` rows and none is still to be spoken."""

@@ -19,7 +19,7 @@ class VirtualSpeaker:
         self.env = {"PULSE_SERVER": f"unix:{home}/pulse.sock"}
         self._own_env = {"HOME": str(home), "PATH": os.environ["PATH"], **self.env}
         (home / ".asoundrc").write_text("pcm.!default { type pulse }\nctl.!default { type pulse }\n")
-        self._blocks = []  # (time.monotonic() on arrival, samples)
+        self.clear()
         self._processes = []
         self.start()
 
@@ -46,7 +46,10 @@ class VirtualSpeaker:
     def _record(self, pipe, flowing):
         with pipe:
             while block := pipe.read(240):
-                self._blocks.append((time.monotonic(), np.frombuffer(block, "<i2") / np.float32(32768)))
+                moment, samples = time.monotonic(), np.frombuffer(block, "<i2") / np.float32(32768)
+                self._blocks.append((moment, samples))
+                if np.abs(samples).max() > AUDIBLE:
+                    self._sound_times.append(moment)
                 flowing.set()
 
     def spawn(self, *command, stdout=subprocess.DEVNULL):
@@ -64,11 +67,12 @@ class VirtualSpeaker:
             process.wait()
 
     def clear(self):
-        self._blocks = []
+        self._blocks = []  # (time.monotonic() on arrival, samples)
+        self._sound_times = []
 
     def sound_times(self):
         """When each audible 5 ms block arrived, by time.monotonic()."""
-        return [moment for moment, samples in list(self._blocks) if np.abs(samples).max() > AUDIBLE]
+        return list(self._sound_times)
 
     def wait_for_sound(self, timeout_s=60):
         return eventually(self.sound_times, timeout_s)[0]
