@@ -197,5 +197,6 @@ class Pipeline:
 
     def _reconfigure(self) -> None:
         if self._configuration.settings.summary != self._summary_settings:
+            self.summarizer.close()
             self.summarizer = self._new_summarizer()
             self._tasks.start(self.summarizer.warm())

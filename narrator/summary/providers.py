@@ -54,15 +54,23 @@ def find_key(provider: str, api_base: str = "") -> str | None:
     return next(filter(None, (os.environ.get(name, "").strip() for name in HOSTED[provider].key_variables)), None)
 
 
-def forget_ambient_headers() -> None:
-    for name in _AMBIENT_HEADERS:
-        os.environ.pop(name, None)
+def key_name(provider: str) -> str:
+    return provider.removesuffix("_chat")
+
+
+def key_for_call(provider: str, api_base: str) -> str | None:
+    """None if the server may need none, or litellm knows where to look."""
+    key = find_key(key_name(provider), api_base)
+    if not key and provider in HOSTED and not is_custom(provider, api_base):
+        raise NarratorError(f"no key for {provider}; run `narrator keys set {provider}`")
+    return key
 
 
 def served_models(provider: str, key: str, api_base: str = "") -> list[str]:
     """Checks the key, at no cost, and names each model as `summary.model` takes it."""
     title, address = HOSTED[provider].title, (api_base or HOSTED[provider].address).rstrip("/")
-    forget_ambient_headers()
+    for name in _AMBIENT_HEADERS:
+        os.environ.pop(name, None)
     sdk: Any
     if provider == "anthropic":
         import anthropic as sdk

@@ -6,26 +6,26 @@ import hashlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from narrator.config.settings import SummarySettings
 from narrator.errors import NarratorError
 from narrator.events import BAD_NEWS, MAX_SUMMARY_CHARS, MAX_SUMMARY_WORDS, Summary
-from narrator.summary import checks, prompts
+from narrator.summary import checks, prompts, providers
 from narrator.summary.breaker import Breaker
+from narrator.summary.calls import CUT, MAX_CHARS_PER_TOKEN, Call, Reply, too_late
 from narrator.summary.offline.language import is_english
 from narrator.summary.offline.summarize import summarize as summarize_offline
+from narrator.summary.process import ModelProcess
 from narrator.text import secret_context
-from narrator.text.redact import redact
-
-if TYPE_CHECKING:
-    from narrator.summary.llm import Model, Reply
+from narrator.text.redact import redacted_ends
 
 REMEMBERED_REPLIES = 512
 TOKENS_PER_WORD = 6  # Room for scripts that take several tokens a word
 CHARS_PER_DIGEST_WORD = 9
+USUAL_LOAD_S = 5  # A shorter deadline would be spent on waiting for litellm, and to no end
+STILL_LOADING = "the model's library was still loading"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,15 +46,21 @@ class Summarizer:
         self._settings = settings
         self._on_usage = on_usage
         self._breaker = Breaker(clock)
-        self._loading: asyncio.Task[Model] | None = None
-        self._calls: dict[bytes, asyncio.Task[Reply | str]] = {}  # By the request's hash; a string is why it failed
+        self._last_failure = ""
+        self._process: ModelProcess | None = None
+        self._calls: dict[bytes, asyncio.Task[Reply]] = {}  # By the request's hash
 
     async def warm(self) -> None:
         """Load what the first message would otherwise wait for. Nothing is sent."""
         await asyncio.to_thread(secret_context.compile_all)
         if self._settings.model:
-            with contextlib.suppress(Exception):  # Each summary will give it as its reason
-                await self._model()
+            with contextlib.suppress(NarratorError, OSError):  # Each summary will give it as its reason
+                await self._running_process().provider()
+
+    def close(self) -> None:
+        """Free the model's process. It also ends with the event loop."""
+        if self._process:
+            self._process.stop()
 
     def offline(self, message: str) -> Summary:
         return summarize_offline(message)
@@ -64,11 +70,11 @@ class Summarizer:
         if not self._settings.model or not _needs_model(message, offline, language):
             return offline
         try:
-            sent, reply = await self._ask(
+            reply = await self._ask(
                 _Request(prompt="summary", text=message, language=language, max_words=MAX_SUMMARY_WORDS)
             )
             source = checks.Source(
-                text=sent,
+                text=reply.sent,
                 offline=offline.summary,
                 has_bad_news=offline.outcome in BAD_NEWS,
                 needs_user=offline.needs_user,
@@ -77,7 +83,7 @@ class Summarizer:
                 max_chars=MAX_SUMMARY_CHARS,
             )
             text = checks.review(reply.text, reply.is_cut_off, source)
-            if source.in_english and not is_english(sent):
+            if source.in_english and not is_english(reply.sent):
                 # The rules could not read the message, but they can read its translation.
                 translated = summarize_offline(text)
                 offline = replace(translated, needs_user=translated.needs_user or offline.needs_user)
@@ -89,68 +95,66 @@ class Summarizer:
         """The digest, and who worded it."""
         if self._settings.model and offline_digest.strip():
             with contextlib.suppress(Exception):
-                sent, reply = await self._ask(
+                reply = await self._ask(
                     _Request(prompt="brief", text=offline_digest, language=language, max_words=max_words)
                 )
                 source = checks.Source(
-                    text=sent,
+                    text=reply.sent,
                     offline="",  # With several questions there is no one to put back
-                    has_bad_news=checks.tells_of_trouble(sent),
-                    needs_user=checks.asks(sent),
+                    has_bad_news=checks.tells_of_trouble(reply.sent),
+                    needs_user=checks.asks(reply.sent),
                     in_english=language == "English",
                     max_words=max_words,
                     max_chars=max_words * CHARS_PER_DIGEST_WORD,
                 )
                 text = checks.review(reply.text, reply.is_cut_off, source)
                 if source.in_english:
-                    checks.check_nothing_dropped(text, sent)
+                    checks.check_nothing_dropped(text, reply.sent)
                 return text, self._settings.model
         return offline_digest, "offline"
 
-    async def _model(self) -> "Model":
-        def load() -> "Model":
-            from narrator.summary.llm import Model
+    def _running_process(self) -> ModelProcess:
+        if not self._process or self._process.has_crashed:
+            self._process = ModelProcess(self._settings)
+        return self._process
 
-            return Model(self._settings)
-
-        self._loading = self._loading or asyncio.create_task(asyncio.to_thread(load))
-        return await asyncio.shield(self._loading)
-
-    async def _ask(self, request: _Request) -> "tuple[str, Reply]":
-        """What the model was sent, and its reply."""
+    async def _ask(self, request: _Request) -> Reply:
         deadline = asyncio.get_running_loop().time() + self._settings.deadline_s
+        instructions = prompts.instructions(request.prompt, request.language, request.max_words)
+        process = self._running_process()
+        if process.is_loading and self._settings.deadline_s < USUAL_LOAD_S:
+            raise NarratorError(STILL_LOADING)
         try:
             async with asyncio.timeout_at(deadline):
-                model = await self._model()
-                sent = await asyncio.to_thread(
-                    lambda: model.fit(redact(request.text.encode(errors="replace").decode()))
-                )
+                provider = await process.provider()
         except TimeoutError:
-            raise NarratorError("the model's library was still loading") from None
-        instructions = prompts.instructions(request.prompt, request.language, request.max_words)
-        fingerprint = hashlib.sha256(f"{instructions}\0{sent}".encode()).digest()
+            raise NarratorError(STILL_LOADING) from None
+        text = CUT.join(redacted_ends(request.text, self._settings.max_input_tokens * MAX_CHARS_PER_TOKEN // 2))
+        fingerprint = hashlib.sha256(f"{instructions}\0{text}".encode()).digest()
         if fingerprint not in self._calls:
-            key = model.key()
+            call = Call(
+                instructions=instructions,
+                text=text,
+                max_tokens=request.max_words * TOKENS_PER_WORD,
+                key=providers.key_for_call(provider, self._settings.api_base),
+                limit_s=deadline - asyncio.get_running_loop().time(),
+            )
             if not self._breaker.admit():
-                raise NarratorError("the model is left alone for a while, after repeated failures")
-            call = self._call(model, instructions, sent, request.max_words, key, deadline)
-            self._calls[fingerprint] = asyncio.create_task(call)
+                raise NarratorError(f"the model is left alone after repeated failures; the last: {self._last_failure}")
+            self._calls[fingerprint] = asyncio.create_task(self._call(process, call, fingerprint))
             if len(self._calls) > REMEMBERED_REPLIES:
                 del self._calls[next(iter(self._calls))]
-        reply = await asyncio.shield(self._calls[fingerprint])  # Another caller may be waiting for it too
-        if isinstance(reply, str):
-            raise NarratorError(reply)
-        return sent, reply
+        return await asyncio.shield(self._calls[fingerprint])  # Another caller may be waiting for it too
 
-    async def _call(
-        self, model: "Model", instructions: str, text: str, max_words: int, key: str | None, deadline: float
-    ) -> "Reply | str":
+    async def _call(self, process: ModelProcess, call: Call, fingerprint: bytes) -> Reply:
         try:
-            async with asyncio.timeout_at(deadline):
-                reply = await model.ask(instructions, prompts.as_data(text), max_words * TOKENS_PER_WORD, key)
+            async with asyncio.timeout(call.limit_s):
+                reply = await process.ask(call)
         except (TimeoutError, NarratorError) as error:
+            self._calls.pop(fingerprint, None)
             self._breaker.failed()
-            return str(error) or f"the model did not reply within {self._settings.deadline_s:g} s"
+            self._last_failure = str(error) or too_late(self._settings.deadline_s)
+            raise NarratorError(self._last_failure) from None
         self._breaker.succeeded()
         if self._on_usage:
             self._on_usage(self._settings.model, reply.input_tokens, reply.output_tokens, reply.dollars)

@@ -6,6 +6,11 @@ from collections.abc import Iterator
 from narrator.text import secret_context
 
 REDACTED = "[redacted]"
+# Redacted with each end of a long text and then dropped, so that a secret cut in two is never in what is kept.
+MARGIN_CHARS = 16_000
+
+# A colour code would join a key to the letter that ends the code.
+_CONTROLS = re.compile(r"\x1b\[[\d;]{0,40}[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]")
 
 # Markdown, or an invisible character, may split a key without hiding it from a reader.
 _MARKUP = r"*`~\\\u00ad\u200b-\u200d\u2060"
@@ -38,13 +43,24 @@ _CASE = bytes(
 
 
 def redact(text: str) -> str:
-    pieces, kept_from = [], 0
+    """Without its secrets, colour codes and control characters."""
+    text = _CONTROLS.sub("", text)
+    pieces: list[str] = []
+    kept_from = 0
     for start, end in sorted([*_known_by_shape(text), *secret_context.spans(text)]):
         if start > kept_from or not pieces:
             pieces.append(text[kept_from:start])
         if end > kept_from:
             kept_from = end
     return REDACTED.join([*pieces, text[kept_from:]])
+
+
+def redacted_ends(text: str, end_chars: int) -> list[str]:
+    """The whole of a short text, or the start and the end of a long one, whose middle is never read."""
+    reach = end_chars + MARGIN_CHARS
+    if len(text) <= 2 * reach:
+        return [redact(text)]
+    return [redact(text[:reach])[:-MARGIN_CHARS], redact(text[-reach:])[MARGIN_CHARS:]]
 
 
 def _known_by_shape(text: str) -> Iterator[tuple[int, int]]:

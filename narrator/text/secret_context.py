@@ -33,7 +33,7 @@ _ANY = rf"{_NOT_A_SECRET}(?![=>])({_WORD})"
 
 
 def _quoted(condition: str = "") -> str:
-    pairs = ('""', "''", "``", "“”", "‘’")
+    pairs = (('"', '"'), ("'", "'"), ("`", "`"), ("“", "”"), ("‘", "’"))
     check = rf"(?![\s.,;:)]){_NOT_A_SECRET}{condition}"
     closed = "|".join(rf"(?<={left})((?:[^{right}\n\\]|\\[^\n]){{1,200}}+)(?={right})" for left, right in pairs)
     return rf"\\?[{_QUOTES}]{check}(?:{closed}|({_WORD}))"

@@ -109,7 +109,7 @@ def _capitals(word: str) -> str:
     if _SPELLED_BY_ENGINE.fullmatch(word):
         return word
     if len(word) <= 3:
-        is_word = _SYLLABLE.fullmatch(word) or _SHORT_WORDS.fullmatch(word)
+        is_word = bool(_SYLLABLE.fullmatch(word) or _SHORT_WORDS.fullmatch(word))
     else:
         is_word = not _NO_ENGLISH_WORD.fullmatch(word)
     return word.lower() if is_word else spell(word)
