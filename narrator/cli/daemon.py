@@ -13,10 +13,11 @@ app.add_typer(daemon, name="daemon")
 @daemon.command()
 def start() -> None:
     """Start it, and return once speech is warm."""
-    from narrator.cli.speaking import fetch_model
+    from narrator.cli.speaking import fetch_model, prepare_voices
     from narrator.config import file
 
-    fetch_model(file.load())
+    fetch_model(settings := file.load())
+    prepare_voices(settings, ["claude", ""])
     client.request("warm")
     print(f"The daemon is ready (process {client.daemon_pid()}).")
 

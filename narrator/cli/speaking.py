@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import select
 import sys
 import time
 from pathlib import Path
@@ -66,6 +67,8 @@ def notify(
             raise NarratorError("there is nothing to report; give --summary, --event or an agent's JSON")
         if not (payload := _read_stdin()).strip():
             return
+    elif not payload and event is None and source.lower() == "claude" and _has_piped_input():
+        payload = _read_stdin().strip()  # agent-chime's hook: --summary gives the words, and the payload the event
     if len(payload) + len(summary or "") > wire.MAX_PAYLOAD_BYTES:
         raise NarratorError(f"the payload is over {wire.MAX_PAYLOAD_BYTES >> 20} MB")
     try:
@@ -184,6 +187,20 @@ def fetch_model(settings: "Settings") -> None:
         )
 
 
+def prepare_voices(settings: "Settings", agents: list[str]) -> None:
+    """Make these agents' voices quick now, which the daemon would do after each one's first briefing."""
+    from narrator.daemon.spoken import voice_for
+
+    if settings.remote.socket or settings.speech.engine != "kokoro":
+        return
+    from narrator.speech.kokoro import prepared
+
+    for voice in prepared.due(settings.speech, [voice_for(settings, agent).name for agent in agents]):
+        output.note(f"Preparing the voice {voice} to start quickly. This happens once.")
+        if problem := prepared.prepare(settings.speech, voice):
+            output.note(f"{voice} will speak, but start more slowly: {problem}.")
+
+
 def _check(text: str, voice: "Voice", settings: "Settings") -> None:
     from msgspec.structs import replace
 
@@ -199,9 +216,13 @@ def _voice(name: str, engine: str, instruct: str = "") -> tuple["Voice", "Settin
 
     from narrator.config import file
     from narrator.daemon import spoken
+    from narrator.speech.engines import INSTRUCTABLE_ENGINES
 
     settings = file.load()
     voice = spoken.voice_for(settings, name=name, engine=_engine(engine))
+    if instruct and voice.engine not in INSTRUCTABLE_ENGINES:
+        output.note(f"{voice.engine} ignores --instruct, which is for {' and '.join(INSTRUCTABLE_ENGINES)}")
+        instruct = ""
     return replace(voice, name=spoken.checked_voice(voice), instruct=instruct), settings
 
 
@@ -210,10 +231,12 @@ def _engine(spelling: str) -> str:
         return ""
     from narrator.speech import engines
 
-    name = engines.canonical_name(spelling)
-    if command := engines.how_to_install(name):
-        raise NarratorError(f"the {name} engine is not installed; run {command}")
+    engines.require(name := engines.canonical_name(spelling))
     return name
+
+
+def _has_piped_input() -> bool:
+    return not sys.stdin.isatty() and bool(select.select([sys.stdin], [], [], 0.1)[0])
 
 
 def _read_stdin() -> str:

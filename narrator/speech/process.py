@@ -78,8 +78,8 @@ class EngineProcess:
             connection.send_bytes(msgspec.msgpack.encode(Job(self._jobs, action, text, voice, speed)))
             limit_s = self.settings.timeout_s if action == "speak" else LOAD_LIMIT_S
             while result := self._receive(connection, time.monotonic() + limit_s, cancelled):
-                if result.number != self._jobs:
-                    continue  # The tail of a cancelled job
+                if result.number != self._jobs or result.is_buffering:  # Another number is a cancelled job's tail
+                    continue
                 if result.error:
                     raise NarratorError(result.error)
                 if not result.samples:

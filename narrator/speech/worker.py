@@ -27,6 +27,7 @@ class Result(msgspec.Struct, frozen=True):
     number: int  # 0 for loading the engine
     samples: bytes = b""  # float32; empty marks the job's end
     error: str = ""
+    is_buffering: bool = False  # No samples yet, but the engine is not stuck
 
 
 def _explain(error: Exception) -> str:
@@ -53,8 +54,8 @@ def _serve(parent: Connection) -> None:
                 engine.warm(job.voice)
             elif job.action == "speak":
                 for chunk in engine.stream(job.text, job.voice, job.speed):
-                    if len(chunk):
-                        send(Result(job.number, chunk.astype("float32", copy=False).tobytes()))
+                    samples = chunk.astype("float32", copy=False).tobytes()
+                    send(Result(job.number, samples, is_buffering=not samples))
                     if parent.poll():
                         break
         except Exception as error:

@@ -4,7 +4,7 @@ import pytest
 
 from narrator import client
 from narrator.config.sound import SpeechSettings
-from narrator.speech.kokoro import files
+from narrator.speech.kokoro import files, prepared
 from tests.support.product import Product
 from tests.support.speaker import VirtualSpeaker
 
@@ -21,6 +21,8 @@ def speaker(home, monkeypatch):
 @pytest.fixture
 def narrator(home):
     files.fetch(SpeechSettings())
+    for voice in ("af_bella", "af_sarah"):  # Or each daemon would start on them, and be stopped half way
+        prepared.prepare(SpeechSettings(), voice)
     yield Product()
     with contextlib.suppress(OSError):
         client.stop_daemon()

@@ -4,13 +4,14 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 
 from narrator.events import SAMPLE_RATE
 from narrator.speech.kokoro import statistics
-from narrator.speech.kokoro.piece import Chunk, Piece
+from narrator.speech.kokoro.piece import Chunk, Piece, at_once
 from narrator.speech.kokoro.runtime import Array, Session
 from narrator.speech.synthesizer import Samples
 
@@ -80,6 +81,10 @@ class Fast:
     def whole(self, piece: Piece) -> Samples:
         return self.measure(self.plan(piece))[0]
 
+    def chunks(self, piece: Piece, predictor: statistics.Predictor) -> Iterator[Chunk]:
+        """A short piece's statistics are hard to predict, and quick to measure."""
+        return at_once(self.whole, piece) if piece.is_short else self.windows(piece, predictor)
+
     def windows(self, piece: Piece, predictor: statistics.Predictor) -> Iterator[Chunk]:
         """The same timeline as `whole` gives. The silence at each end is not computed."""
         plan = self.plan(piece)
@@ -90,7 +95,7 @@ class Fast:
         edges = window_edges(*plan.audible_span())
         wave = np.zeros((1, 0), np.float32)
         overlap = np.zeros(len(_BLEND), np.float32)
-        for start, stop, following in zip(edges, edges[1:], [*edges[2:], edges[-1]], strict=False):
+        for index, (start, stop) in enumerate(pairwise(edges)):
             began = time.monotonic()
             left, right = max(start - _CONTEXT, 0), min(stop + _CONTEXT, total)
             first, last = max(start - _LATE_CONTEXT, 0), min(stop + _LATE_CONTEXT, total)
@@ -105,4 +110,4 @@ class Fast:
             overlap = beyond[: len(_BLEND)]
             cost = (time.monotonic() - began) / ((stop - start) * _FRAME_S)
             silence = (start if start == edges[0] else 0) * FRAME, (total - stop if stop == edges[-1] else 0) * FRAME
-            yield Chunk(np.pad(samples, silence), cost, (following - stop) * _FRAME_S, (edges[-1] - stop) * _FRAME_S)
+            yield Chunk(np.pad(samples, silence), cost, tuple(np.diff(edges[index + 1 :]) * _FRAME_S))

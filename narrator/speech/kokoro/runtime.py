@@ -11,6 +11,7 @@ os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Read as the library loads
 import onnxruntime
 
 Array = NDArray[Any]
+VERSION: str = onnxruntime.__version__
 _MAX_THREADS = 4  # Windows are small, and further threads would only wait for each other
 
 
@@ -20,6 +21,8 @@ def _threads() -> int:
 
 
 class Session:
+    threads = _threads()
+
     def __init__(self, path: Path, *, keep_memory: bool = True, parallel: bool = True) -> None:
         """`keep_memory` saves time on each run, by holding on to as much as the largest run needed."""
         self._run_options = onnxruntime.RunOptions()
@@ -27,7 +30,7 @@ class Session:
             self._run_options.add_run_config_entry("memory.enable_memory_arena_shrinkage", "cpu:0")
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        options.intra_op_num_threads = _threads() if parallel else 1
+        options.intra_op_num_threads = self.threads if parallel else 1
         options.enable_mem_pattern = False  # One would be kept for every length of input
         # Threads stay awake from one operator to the next, and no longer.
         options.add_session_config_entry("session.intra_op.spin_duration_us", "200")

@@ -47,8 +47,7 @@ def _rename(graph: onnx.GraphProto, names: dict[str, str]) -> None:
 
 
 class Graph:
-    def __init__(self, integers: bool) -> None:
-        self._integers = integers
+    def __init__(self) -> None:
         self._graph = onnx.GraphProto(name="kokoro")
 
     def input(self, name: str, rank: int, dtype: type = np.float32) -> str:
@@ -94,9 +93,7 @@ class Graph:
         return self.op("Squeeze", self.op("Transpose", image, perm=[0, 2, 3, 1]), [0, 1])
 
     def convolve_roughly(self, x: str, kernel: Array, bias: Array | None = None, *, dilation: int = 1) -> str:
-        """The same as one product of 8-bit integers, unless this graph is all floats."""
-        if not self._integers:
-            return self.convolve(x, kernel, bias, dilation=dilation)
+        """The same as one product of 8-bit integers."""
         coded, step, zero = self.ops(3, "DynamicQuantizeLinear", x)
         if (taps := kernel.shape[2]) > 1:
             margin = _margin(kernel, dilation, 1)

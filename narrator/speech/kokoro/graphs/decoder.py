@@ -9,8 +9,8 @@ from narrator.speech.kokoro.graphs.builder import Graph, Weights
 ROOT = "/decoder/decoder"
 
 
-def build(weights: Weights, integers: bool) -> onnx.ModelProto:
-    graph = Graph(integers)
+def build(weights: Weights) -> onnx.ModelProto:
+    graph = Graph()
     text, energy, pitch = (graph.time_first(graph.input(name, 3)) for name in ("text", "delivery", "pitch"))
     timbre, manner = graph.ops(2, "Split", graph.input("style", 2), axis=1, num_outputs=2)
 

@@ -25,8 +25,8 @@ _MAX_FOLDED_SPREAD = 10
 
 
 class _Vocoder:
-    def __init__(self, weights: Weights, integers: bool, measuring: bool) -> None:
-        self.graph = graph = Graph(integers)
+    def __init__(self, weights: Weights, measuring: bool) -> None:
+        self.graph = graph = Graph()
         self.weights = weights
         self.measuring = measuring
         self.statistics: dict[str, list[str]] = {}
@@ -91,9 +91,9 @@ class _Vocoder:
         return graph.op("Reshape", graph.rows(graph.convolve(parts, kernel), 1, -1), [-1])
 
 
-def build(weights: Weights, integers: bool, measuring: bool) -> onnx.ModelProto:
+def build(weights: Weights, measuring: bool) -> onnx.ModelProto:
     """The samples are those of frames `first` to `last`: the second stage needs less context than the first."""
-    vocoder = _Vocoder(weights, integers, measuring)
+    vocoder = _Vocoder(weights, measuring)
     graph = vocoder.graph
     source = graph.time_first(graph.input("source", 3))
     first, last = graph.input("first", 1, np.int64), graph.input("last", 1, np.int64)
