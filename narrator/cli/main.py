@@ -21,6 +21,7 @@ _MODULES = {
     "status": ("status", "history"),
     "doctor": ("doctor",),
     "room": ("room",),
+    "remote": ("remote",),
     "voices": ("voices", "engines"),
     "packs": ("packs",),
     "settings": ("config", "keys", "cache"),

@@ -29,7 +29,7 @@ class Daemon:
         self._warming: asyncio.Task[str] | None = None
         Operations(parts, self._server, self._stop, self._warmed)
         self._room = RoomHost(parts, self._server)
-        self._relays = Relays(parts, self._server)
+        self._relays = Relays(parts)
 
     async def run(self) -> None:
         parts, loop = self._parts, asyncio.get_running_loop()

@@ -33,9 +33,10 @@ class Audience(Protocol):
 
     def shares(self, briefing: Briefing) -> bool: ...
 
-    def reword(self, text: str) -> str: ...
+    def present(self, briefing: Briefing) -> Briefing:
+        """The briefing as the room may hear it."""
 
-    def begin(self, briefing: Briefing, caption: str) -> Callable[[Samples], None]:
+    def begin(self, briefing: Briefing, take: Take) -> Callable[[Samples], None]:
         """Speech is starting. The function returned gets its samples, on another thread."""
 
     def end(self, whole: bool) -> None: ...
@@ -45,6 +46,7 @@ class Conductor:
     def __init__(self, ledger: Ledger, configuration: Configuration, nudger: Nudger, performer: Performer) -> None:
         self._ledger, self._configuration, self._nudger, self._performer = ledger, configuration, nudger, performer
         self.audience: Audience | None = None
+        self.on_speech: list[Callable[[Briefing, Take], None]] = []  # Shared or not
         self._take: Take | None = None
         self._catching_up = False
         self._woken = asyncio.Event()
@@ -90,6 +92,8 @@ class Conductor:
         self._nudger.look_for_failures()
         ledger.tidy()
         self._nudger.nudge_those_due()
+        if self._configuration.is_remote:  # The forwarder empties the queue
+            return False
         for entry in ledger.queue.entries:
             if entry.ready:
                 ledger.hold(entry, self._reason_to_hold(entry))
@@ -120,7 +124,8 @@ class Conductor:
         due = self._nudger.next_due()
         waits = [] if due is None else [max(due - self._ledger.clock(), 0.01)]
         if not self._configuration.is_remote and any(entry.held for entry in self._ledger.queue.entries):
-            waits.append(_WATCH_MICROPHONE_EVERY_S if self.microphone_holder() else _WATCH_HOURS_EVERY_S)
+            awaits_microphone = self.microphone_holder() and not self.audience
+            waits.append(_WATCH_MICROPHONE_EVERY_S if awaits_microphone else _WATCH_HOURS_EVERY_S)
         return min(waits, default=None)
 
     def _is_shared(self, entry: Entry) -> bool:
@@ -129,8 +134,6 @@ class Conductor:
     def _reason_to_hold(self, entry: Entry) -> str:
         if entry.requested:
             return ""
-        if self._configuration.is_remote:
-            return "waiting to reach the desk"
         if self.audience and not self._is_shared(entry):
             return "a room is open, and this is not shared with it"
         if quiet.in_quiet_hours(self._configuration.settings.quiet.hours, self._ledger.clock()):
@@ -148,7 +151,9 @@ class Conductor:
             return
         self._take = take
         if audience:
-            take.on_samples = audience.begin(briefing, " ".join([*take.openings, take.cue.text]))
+            take.on_samples = audience.begin(briefing, take)
+        for notify in self.on_speech:
+            notify(briefing, take)
         lead_in_s = take.settings.audio.bluetooth_lead_in_ms / 1000 if self._surroundings.bluetooth else 0
         performance = asyncio.ensure_future(self._performer.perform(take, lead_in_s))
         try:
@@ -186,19 +191,21 @@ class Conductor:
 
     def _script(self, entries: list[Entry], audience: Audience | None) -> tuple[Briefing, Take]:
         settings, first, now = self._configuration.settings, entries[0], self._ledger.clock()
-        briefing, others, openings = first.briefing, self._others(first.briefing), []
+        briefings = [audience.present(entry.briefing) if audience else entry.briefing for entry in entries]
+        briefing, others, openings = briefings[0], self._others(first.briefing), []
+        is_room_replay = audience and first.requested and briefing.agent
         is_late = any(entry.is_late(now) for entry in entries)
         if is_late and not self._catching_up:
             openings.append(wording.CATCH_UP)
         self._catching_up = self._catching_up or is_late
         if len(entries) > 1:
-            roll_call = wording.roll_call([entry.briefing for entry in entries], others, with_agent=bool(audience))
+            roll_call = wording.roll_call(briefings, others, with_agent=bool(audience))
             briefing = replace(briefing, event="brief", summary=roll_call, agent="", project="")
-        elif first.is_news and (others or audience or briefing.host or is_late):
+        elif is_room_replay or (first.is_news and (others or audience or briefing.host or is_late)):
             openings.append(wording.name(wording.who(briefing), others, with_agent=bool(audience)) + ".")
-        said = first.text or briefing.summary
-        briefing = replace(briefing, summary=audience.reword(said) if audience else said)
-        cue = self._configuration.router.route(briefing, first.message)
+        briefing = replace(briefing, summary=first.text or briefing.summary)
+        router, occasion = self._configuration.router, first.briefing.event
+        cue = router.route_roll_call(briefing, occasion) if len(entries) > 1 else router.route(briefing, first.message)
         voice = first.voice or voice_for(settings, briefing.agent, briefing.project)
         return briefing, Take(cue, voice, settings, self._configuration.lexicon, tuple(openings))
 

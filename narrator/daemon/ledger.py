@@ -24,6 +24,8 @@ class Ledger:
         self.sessions = Sessions(history.notes("session", Session))
         self.speaking: list[Entry] = []
         self.on_change: list[Callable[[], None]] = []
+        self.on_flip: list[Callable[[], None]] = []
+        self.on_session_end: list[Callable[[str, Session], None]] = []
         self._waiters: dict[Entry, asyncio.Future[Briefing]] = {}
         self._switch_revision = history.notes("switch", int).get("revision", switch.revision())
         history.note("switch", "revision", self._switch_revision)
@@ -74,7 +76,9 @@ class Ledger:
 
     def end_session(self, key: str) -> None:
         """Its last result is still worth hearing; its open dialog is not."""
-        self.sessions.by_key.pop(key, None)
+        if session := self.sessions.by_key.pop(key, None):
+            for notify in self.on_session_end:
+                notify(key, session)
         self.history.forget("session", [key])
         for entry in self.queue.of_session(key):
             if entry.briefing.event in ("decision", "nudge"):
@@ -100,6 +104,9 @@ class Ledger:
             self.close(entry, "muted", "narration was turned off")
         for key in list(self.sessions.by_key):
             self.end_session(key)
+        for notify in self.on_flip:
+            notify()
+        self.changed()
 
     def changed(self) -> None:
         for notify in self.on_change:

@@ -52,15 +52,12 @@ class Nudger:
     def _nudge(self, session: Session, now: float) -> None:
         settings = self._configuration.settings
         is_wanted = settings.nudges.enabled and not self._configuration.router.is_silent("nudge")
-        if (
-            not is_wanted
-            or self._configuration.is_remote
-            or not session.latest
-            or quiet.muted_by_name(session.agent, session.project, settings)
-        ):
+        if not is_wanted or not session.latest or quiet.muted_by_name(session.agent, session.project, settings):
             session.nudge_at = None
             return
         session.take_nudge(now, settings.nudges)
+        if self._configuration.is_remote:  # The desk nudges. Waking for it shows whether the agent still runs.
+            return
         waiter, ask = wording.nudge(session.latest, session.answer_unseen)
         summary = f"{waiter} {drafts.room_for(waiter, ask)}" if ask else waiter
         nudge = replace(

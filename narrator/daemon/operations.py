@@ -1,15 +1,18 @@
 """The socket's operations, and the fields of each."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from typing import Any
+
+from msgspec.structs import replace
 
 from narrator.audio import files
 from narrator.daemon import spoken
 from narrator.daemon.parts import Parts
 from narrator.daemon.renderer import Take
 from narrator.daemon.server import Request, Server
-from narrator.events import AgentEvent, Report, Voice
+from narrator.events import AgentEvent, Cue, Report, Voice
 from narrator.policy.digest import Digest
 from narrator.policy.queue import LATE_AFTER_S, Entry
 
@@ -56,6 +59,7 @@ class Operations:
         server.handle("skip", Request, lambda _: parts.conductor.skip())
         server.handle("status", Request, self._status)
         server.handle("warm", Request, lambda _: warmed())
+        server.handle("try_output", Request, self._try_output)
         server.handle("wake", Request, lambda _: None)
         server.handle("stop", Request, lambda _: stop())
 
@@ -99,7 +103,7 @@ class Operations:
 
     async def _status(self, _: Request) -> dict[str, object]:
         parts = self._parts
-        await parts.conductor.sense()
+        await asyncio.gather(parts.conductor.sense(), *(check() for check in parts.before_status))
         return {
             "pid": os.getpid(),
             "speaking": [entry.briefing.id for entry in parts.ledger.speaking],
@@ -107,6 +111,13 @@ class Operations:
             "microphone": parts.conductor.microphone_holder() or None,
             "problems": parts.problems(),
         }
+
+    async def _try_output(self, _: Request) -> str:
+        """Play silence, and say what went wrong."""
+        silent = replace(self._parts.configuration.settings, volume=0)
+        take = Take(Cue(mode="earcon", text="", earcon="done"), spoken.voice_for(silent), silent, {})
+        await self._parts.performer.perform(take, 0)
+        return "; ".join(take.notes)
 
     def _fate_of(self, entry: Entry) -> Any:
         closing = self._parts.ledger.fate_of(entry)

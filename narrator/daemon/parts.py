@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from narrator.daemon.conductor import Conductor
 from narrator.daemon.configuration import Configuration
@@ -32,6 +32,7 @@ class Parts:
         self.conductor = Conductor(self.ledger, self.configuration, nudger, performer)
         self.requests = Requests(self.ledger, self.configuration, self.pipeline)
         self.problem_sources: list[Callable[[], str]] = []  # For `status` and `doctor`; empty when all is well
+        self.before_status: list[Callable[[], Awaitable[None]]] = []
         self.ledger.restore()
 
     def catch_up_with_files(self) -> None:

@@ -62,10 +62,10 @@ class Pipeline:
                 replace(drafts.stand_in(event_id, event, ""), summary="", fate="failed", reason=reason)
             )
 
-    def accept(self, event_id: str, event: AgentEvent, engine: str = "") -> Entry | None:
+    def accept(self, event_id: str, event: AgentEvent, engine: str = "", project: str = "") -> Entry | None:
         """Quick, since a hook is waiting. The briefing is in the history on return, so a crash cannot hide it."""
         event = replace(event, agent=plain_name(event.agent), session=plain_name(event.session, MAX_ID_CHARS))
-        session = self.observe(event, project_of(event.cwd))
+        session = self.observe(event, project or project_of(event.cwd))
         is_news = event.kind in ("turn_end", "decision", "error")
         is_voiced = event.kind in ("session_start", "prompt", "session_end") and event.by_user and event.attended
         if not session or not (is_news or (is_voiced and not self._configuration.router.is_silent(event.kind))):  # type: ignore[arg-type]

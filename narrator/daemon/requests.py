@@ -1,7 +1,6 @@
 """What users and scripts ask of the daemon, besides reporting events: say, replay, brief."""
 
 import os
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from narrator.events import Briefing, Voice
 from narrator.policy import digest, quiet, wording
 from narrator.policy.digest import Digest
 from narrator.policy.queue import Entry
+from narrator.policy.sessions import Session
 from narrator.summary.offline.fit import fit
 from narrator.text.redact import redact
 
@@ -44,9 +44,9 @@ class Requests:
         recorded = recorded and switch.is_on()
         return self._queue(Entry(briefing, requested=True, recorded=recorded, text=text, voice=voice, shared=shared))
 
-    def replay(self, briefing: Briefing | None, shared: bool = False) -> Entry:
+    def replay(self, briefing: Briefing | None) -> Entry:
         if not briefing:
-            return self.say("There is nothing to replay.", recorded=False, shared=shared)
+            return self.say("There is nothing to replay.", recorded=False)
         # Whoever asks for it again wants the words, whatever clip stood in for them.
         voice = voice_for(self._configuration.settings, briefing.agent, briefing.project)
         again = replace(briefing, event="say", reason="")
@@ -54,19 +54,22 @@ class Requests:
         others = [
             (each.project, each.agent, each.host) for each in self._ledger.sessions if each.session != briefing.session
         ]
-        if briefing.agent and (others or shared or briefing.host):
-            text = f"{wording.name(wording.who(briefing), others, with_agent=shared)}. {text}"
-        return self._queue(Entry(again, requested=True, recorded=False, text=text, voice=voice, shared=shared))
+        if briefing.agent and (others or briefing.host):
+            text = f"{wording.name(wording.who(briefing), others)}. {text}"
+        return self._queue(Entry(again, requested=True, recorded=False, text=text, voice=voice))
 
-    def offline_digest(self, since: float, includes: Callable[[Briefing], bool] = lambda _: True) -> Digest:
-        settings = self._configuration.settings
+    def replay_to_room(self, briefing: Briefing, voice: Voice) -> Entry:
+        """The conductor names and words it as it did the first time, so its audio comes from the cache."""
+        again = replace(briefing, event="say", reason="")
+        return self._queue(Entry(again, requested=True, recorded=False, voice=voice, shared=True))
 
-        def counts(briefing: Briefing) -> bool:
-            return includes(briefing) and not quiet.muted_by_name(briefing.agent, briefing.project, settings)
+    def offline_digest(self, since: float) -> Digest:
+        def counts(each: Briefing | Session) -> bool:
+            return not quiet.muted_by_name(each.agent, each.project, self._configuration.settings)
 
         self._ledger.tidy()
         recent = filter(counts, self._ledger.history.latest_of_each_session(since))
-        sessions = [each for each in self._ledger.sessions if each.latest and counts(each.latest)]
+        sessions = filter(counts, self._ledger.sessions)
         return digest.compose(recent, sessions, self._ledger.clock(), fit)
 
     async def digest(self, since_s: float | None) -> Digest:
@@ -82,8 +85,6 @@ class Requests:
         return replace(made, summary=redact(summary), by=by)
 
     def _queue(self, entry: Entry) -> Entry:
-        if self._configuration.is_remote:
-            raise NarratorError("this machine has no voice, since remote.socket is set; ask at the desk")
         if sum(each.requested for each in self._ledger.queue.entries) >= MAX_WAITING_REQUESTS:
             raise NarratorError(f"{MAX_WAITING_REQUESTS} requests are already waiting; try again later")
         self._ledger.add(entry)
