@@ -29,11 +29,14 @@ UNSUMMARIZED = "no summary was made"
 
 def project_of(cwd: str) -> str:
     """The name of the repository that holds `cwd`, or else of the folder itself."""
+    return plain_name((repository_of(cwd) or Path(cwd)).name)
+
+
+def repository_of(cwd: str) -> Path | None:
     folder = Path(cwd)
     # A home folder is often a repository of dotfiles, and not the project.
     inside = [path for path in (folder, *folder.parents[:20]) if path != Path.home()] if cwd else []
-    root = next((path for path in inside if os.path.exists(path / ".git")), folder)
-    return plain_name(root.name)
+    return next((path for path in inside if os.path.exists(path / ".git")), None)
 
 
 def plain_name(name: str, max_chars: int = MAX_NAME_CHARS) -> str:

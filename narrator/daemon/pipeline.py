@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 
 def may_fail_silently(session: Session) -> bool:
-    is_reported = session.agent not in registry.FAILS_SILENTLY or (session.agent == "claude" and session.attended)
-    return session.state == "working" and bool(session.transcript) and not is_reported
+    is_in_turn = session.state == "working" or session.open_decision is not None
+    return is_in_turn and bool(session.transcript) and registry.may_end_silently(session.agent, session.attended)
 
 
 class Pipeline:
@@ -70,6 +70,7 @@ class Pipeline:
         is_voiced = event.kind in ("session_start", "prompt", "session_end") and event.by_user and event.attended
         if not session or not (is_news or (is_voiced and not self._configuration.router.is_silent(event.kind))):  # type: ignore[arg-type]
             return None
+        event = replace(event, background_tasks=event.background_tasks or len(session.subagents))
         entry = Entry(drafts.stand_in(event_id, event, session.project), ready=False)
         if engine:
             entry.voice = voice_for(self._configuration.settings, event.agent, session.project, engine=engine)
@@ -128,14 +129,14 @@ class Pipeline:
 
     def look_for_silent_failure(self, session: Session) -> None:
         if may_fail_silently(session):
-            sentence = registry.silent_failure(session.agent, session.transcript, session.turn_started or session.since)
-            if sentence:
+            found = registry.silent_ending(session.agent, session.transcript, session.turn_started or session.since)
+            if found:
                 event = AgentEvent(
                     agent=session.agent,
                     session=session.session,
-                    kind="error",
+                    kind=found.kind,
                     time=self._ledger.clock(),
-                    text=sentence,
+                    text=found.text,
                     attended=session.attended,
                 )
                 self.accept(os.urandom(8).hex(), event)

@@ -34,7 +34,11 @@ class Digest(Struct, frozen=True):
 
 
 def compose(
-    latest: Iterable[Briefing], sessions: Iterable[Session], now: float, shorten: Callable[[str, int], str]
+    latest: Iterable[Briefing],
+    sessions: Iterable[Session],
+    now: float,
+    shorten: Callable[[str, int], str],
+    with_agent: bool = False,
 ) -> Digest:
     """Only a session's latest news counts, since a later turn may have mended a failure."""
     sessions = list(sessions)
@@ -46,9 +50,13 @@ def compose(
         "finished": [_item(each) for each in rest if each.outcome not in BAD_NEWS],
     }
     everyone = {(item.project, item.agent, item.host) for items in groups.values() for item in items}
+
+    def name(item: Item) -> str:
+        return wording.name((item.project, item.agent, item.host), everyone, with_agent)
+
     for detail in _DETAIL:
         parts = [
-            _say(group, items, everyone, words, shorten)
+            _say(group, items, name, words, shorten)
             for (group, items), words in zip(groups.items(), detail, strict=True)
             if items
         ]
@@ -65,11 +73,8 @@ def _item(briefing: Briefing, waiting_s: float | None = None) -> Item:
 
 
 def _say(
-    group: _Group, items: list[Item], everyone: set[wording.Who], words: int, shorten: Callable[[str, int], str]
+    group: _Group, items: list[Item], name: Callable[[Item], str], words: int, shorten: Callable[[str, int], str]
 ) -> str:
-    def name(item: Item) -> str:
-        return wording.name((item.project, item.agent, item.host), everyone)
-
     is_all_done = all(item.outcome == "done" for item in items)
     heading = "Finished" if group == "finished" and is_all_done else _HEADINGS[group]
     if not words or len(items) > wording.MAX_ROLL_CALL_NAMES:

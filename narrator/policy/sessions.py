@@ -24,6 +24,7 @@ class Session(Struct, kw_only=True):
     session: str
     project: str
     host: str = ""
+    cwd: str = ""  # Where it began, which tells two projects of one name apart
     state: Literal["idle", "working", "waiting", "done"] = "idle"
     since: float
     last_seen: float
@@ -34,6 +35,7 @@ class Session(Struct, kw_only=True):
     latest: Briefing | None = None
     open_decision: str | None = None  # Its topic
     answer_unseen: bool = False
+    subagents: set[str] = set()  # Started since the last prompt, and still running
     nudges_given: int = 0
     nudge_at: float | None = None
     last_report: str = ""
@@ -46,7 +48,7 @@ class Session(Struct, kw_only=True):
         return self.is_live(now) or self.state == "waiting"
 
     def card(self) -> dict[str, object]:
-        """What `status` and a room show of it."""
+        """What `status` shows of it."""
         latest = self.latest if self.state in ("waiting", "done") else None
         known = {name: getattr(self, name) for name in ("agent", "session", "project", "host", "state", "since")}
         return known | {"summary": latest.summary if latest else "", "outcome": latest.outcome if latest else None}
@@ -68,6 +70,12 @@ class Session(Struct, kw_only=True):
         self.pid = event.pid or self.pid
         self.transcript = event.transcript or self.transcript
         self.attended = event.attended
+        if event.kind == "subagent_start":
+            self.subagents.add(event.topic)
+        elif event.kind == "subagent_end":
+            self.subagents.discard(event.topic)
+        elif event.kind == "prompt":  # One that failed may never report its end
+            self.subagents.clear()
         if event.kind in ("turn_end", "decision", "error"):
             self.last_report, self.last_report_time = _fingerprint(event), event.time
             self._enter("done", event.time)
@@ -119,6 +127,7 @@ class Sessions:
                 session=event.session,
                 project=project,
                 host=event.host,
+                cwd=event.cwd,
                 since=event.time,
                 last_seen=event.time,
             )
