@@ -9,7 +9,11 @@ MAX_SUMMARY_CHARS = 300
 SAMPLE_RATE = 24_000
 
 # `resumed`: the agent works again, so whatever it asked has been answered.
-EventKind = Literal["session_start", "prompt", "turn_end", "decision", "resumed", "error", "interrupt", "session_end"]
+# `subagent_start`, `subagent_end`: from a client that does not count its background tasks. `topic` names the subagent.
+EventKind = Literal[
+    "session_start", "prompt", "turn_end", "decision", "resumed", "error", "interrupt", "session_end",
+    "subagent_start", "subagent_end",
+]  # fmt: skip
 # What a briefing is about: an agent's event, or something that narrator says of its own accord or on request.
 Occasion = Literal["session_start", "prompt", "turn_end", "decision", "error", "session_end", "nudge", "say", "brief"]
 Outcome = Literal["done", "partial", "failed", "blocked", "answer", "plan"]
@@ -89,6 +93,7 @@ class Voice(Struct, frozen=True, kw_only=True):
     name: str  # Empty for the engine's default
     speed: float = 1.0
     instruct: str = ""  # In place of speech.instruct
+    language: str = ""  # speech.language, for a voice whose name does not tell
 
 
 class Cue(Struct, frozen=True, kw_only=True):

@@ -4,15 +4,13 @@ Every import here delays the agent and the first word, so only cheap standard mo
 """
 
 import _signal  # type: ignore[import-not-found]  # `signal` wraps it in enums, which are slow to build
-import json
 import os
 import sys
 import time
 
 from narrator import launch, switch, wire
 
-MAX_PAYLOAD_BYTES = 16 * 1024 * 1024
-READ_DEADLINE_S = 0.4
+READ_DEADLINE_S = 0.5
 _ENVIRONMENT = ("CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ATTENDED", "NARRATOR_CLIENT_PID")
 # What the adapters read. The rest, such as the user's prompt and a tool's output, goes no further.
 _FORWARDED = (
@@ -27,12 +25,12 @@ _FORWARDED = (
 _CLIENTS_OWN_PROMPTS = ("<task-notification>", "Generate a concise, ")
 _PROMPT_EVENTS = ("UserPromptSubmit", "BeforeAgent", "beforeSubmitPrompt", "command")
 _COMMANDS = ("tts-on", "tts-off", "tts-replay", "tts-brief")
+_NOT_JSON = "the payload is not valid JSON"
 
 
 def main() -> None:
     try:
         _run(sys.argv[1], sys.argv[2:])
-        sys.stdout.flush()
     finally:
         os._exit(0)  # Any other status blocks a prompt or makes the client retry a paid model call
 
@@ -41,22 +39,30 @@ def _run(agent: str, arguments: list[str]) -> None:
     payload, problem = _parse(os.fsencode(arguments[-1]) if arguments else _read_stdin())
     if agent == "claude" and "cursor_version" in payload:  # Cursor runs Claude Code's hooks as well as its own
         return
-    if command := _command_in(payload):
-        print(_refusal(agent, _obey(*command)))
+    if command := command_in(payload):
+        os.write(1, _refusal(agent, _obey(*command)))
     elif switch.is_on():
-        report = {
-            "id": os.urandom(8).hex(),
-            "time": time.time(),
-            "agent": agent,
-            "payload": _forwarded(payload),
-            "cwd": os.environ.get("PWD", ""),
-            "env": {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ},
-            "problem": problem,
-        }
-        launch.deliver(wire.encode("hook", report=report))
+        try:
+            request = _request(agent, forwarded(payload), problem)
+        except (ValueError, RecursionError):  # It has a NaN, or nests to the very limit
+            request = _request(agent, {}, _NOT_JSON)
+        launch.deliver(request)
 
 
-def _forwarded(payload: dict[str, object]) -> dict[str, object]:
+def _request(agent: str, payload: dict[str, object], problem: str) -> bytes:
+    report = {
+        "id": os.urandom(8).hex(),
+        "time": time.time(),
+        "agent": agent,
+        "payload": payload,
+        "cwd": os.environ.get("PWD", ""),
+        "env": {name: os.environ[name] for name in _ENVIRONMENT if name in os.environ},
+        "problem": problem,
+    }
+    return wire.encode("hook", report=report)
+
+
+def forwarded(payload: dict[str, object]) -> dict[str, object]:
     def opening(prompt: object) -> str:
         return next((known for known in _CLIENTS_OWN_PROMPTS if str(prompt).startswith(known)), "")
 
@@ -68,7 +74,7 @@ def _forwarded(payload: dict[str, object]) -> dict[str, object]:
     return kept
 
 
-def _command_in(payload: dict[str, object]) -> tuple[str, str] | None:
+def command_in(payload: dict[str, object]) -> tuple[str, str] | None:
     """The slash command that a prompt is, and its argument. A prompt that merely mentions one is left alone."""
     prompt, event = payload.get("prompt"), payload.get("hook_event_name", payload.get("type"))
     if event not in _PROMPT_EVENTS or not isinstance(prompt, str) or payload.get("agent_id"):
@@ -96,13 +102,13 @@ def _obey(command: str, argument: str) -> str:
     return "Replaying." if action == "replay" else "Briefing you."
 
 
-def _refusal(agent: str, answer: str) -> str:
+def _refusal(agent: str, answer: str) -> bytes:
     """The output that shows `answer` and keeps the prompt from the model."""
     if agent == "opencode":
-        return answer
+        return answer.encode(errors="replace")
     if agent == "cursor":
-        return json.dumps({"continue": False, "user_message": answer})
-    return json.dumps({"decision": "deny" if agent == "gemini" else "block", "reason": answer})
+        return wire.to_json({"continue": False, "user_message": answer})
+    return wire.to_json({"decision": "deny" if agent == "gemini" else "block", "reason": answer})
 
 
 def _read_stdin() -> bytes:
@@ -115,7 +121,7 @@ def _read_stdin() -> bytes:
     _signal.signal(_signal.SIGALRM, give_up)
     try:
         _signal.setitimer(_signal.ITIMER_REAL, READ_DEADLINE_S)
-        while len(received) <= MAX_PAYLOAD_BYTES and (block := os.read(0, 1 << 20)):
+        while len(received) <= wire.MAX_PAYLOAD_BYTES and (block := os.read(0, 1 << 20)):
             received += block
         _signal.setitimer(_signal.ITIMER_REAL, 0)
     except TimeoutError:
@@ -125,12 +131,12 @@ def _read_stdin() -> bytes:
 
 def _parse(raw: bytes) -> tuple[dict[str, object], str]:
     """The payload, or the reason why there is none."""
-    if len(raw) > MAX_PAYLOAD_BYTES:
-        return {}, f"the payload is over {MAX_PAYLOAD_BYTES >> 20} MB"
+    if len(raw) > wire.MAX_PAYLOAD_BYTES:
+        return {}, f"the payload is over {wire.MAX_PAYLOAD_BYTES >> 20} MB"
     if not raw.strip():
         return {}, "the payload is empty"
     try:
-        payload = json.loads(raw.decode("utf-8-sig", "replace"))
+        payload = wire.from_json(raw.decode(errors="replace").removeprefix("\ufeff"))
     except (ValueError, RecursionError):
-        return {}, "the payload is not valid JSON"
+        return {}, _NOT_JSON
     return (payload, "") if isinstance(payload, dict) else ({}, "the payload is not a JSON object")

@@ -18,7 +18,8 @@ _MAX_RISKS = 3
 _QUESTION_WORDS = 30
 _CHARS_PER_WORD = 9
 _MAX_FILES = 3
-_SEPARATOR = re.compile(r"&&|\|\||[;\n]")
+# Up to the next `&&`, `;` or line break outside quotes.
+_STEP = re.compile(r"""(?:'[^']*+'|"(?:[^"\\]|\\.)*+"|\\.|[^;\n&]|(?<!&)&(?!&))++""")
 _RISK = re.compile(
     r"""(?<![\w.-])(?:
         (?:sudo|doas)\s | (?:rm|rmdir|shred|dd|truncate|chmod|chown|kill|pkill|killall|mkfs[.\w]*)\s
@@ -89,7 +90,7 @@ def _action(tool: str, arguments: dict[str, Any]) -> str:
 
 def _run(command: str) -> str:
     """The command in its own words, never the agent's description. If it is long, its risky parts are kept."""
-    parts = [" ".join(part.split()) for part in _SEPARATOR.split(redact(command).replace("\\\n", " "))]
+    parts = [" ".join(part.split()) for part in _STEP.findall(redact(command).replace("\\\n", " "))]
     parts = [part for part in parts if part]
     if len(parts) > 1 and re.fullmatch(r"cd [\w./~'\" -]+", parts[0]):
         del parts[0]

@@ -51,7 +51,7 @@ def interpret(report: Report) -> AgentEvent | None:
             )
         case "StopFailure":
             text = failures.sentence("claude", payload.error, payload.last_assistant_message)
-            return replace(event, kind="error", text=text, turn="")  # No turn, to equal what `silent_failure` finds
+            return replace(event, kind="error", text=text, turn="")  # No turn, to equal what `silent_ending` finds
         case "Interrupt":
             return replace(event, kind="interrupt")
         case "SessionEnd":

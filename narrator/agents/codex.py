@@ -52,6 +52,10 @@ def interpret(report: Report) -> AgentEvent | None:
             return replace(event, kind="decision", text=text, topic=payload.topic)
         case "PostToolUse":
             return replace(event, kind="resumed", topic=payload.topic)
+        case "SubagentStart":
+            return replace(event, kind="subagent_start", topic=payload.agent_id or "")
+        case "SubagentStop":
+            return replace(event, kind="subagent_end", topic=payload.agent_id or "")
         case _ if payload.agent_id:
             return None
         case "SessionStart" if payload.source != "compact":

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
@@ -31,7 +32,7 @@ class Payload(HookPayload, kw_only=True):
     timestamp: str = ""
     prompt_response: str | None = None
     notification_type: str = ""
-    details: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies it)
+    details: dict[str, Any] = {}
 
 
 def interpret(report: Report) -> AgentEvent | None:
@@ -51,17 +52,35 @@ def interpret(report: Report) -> AgentEvent | None:
             return _decision(replace(event, kind="decision"), payload.details)
         case "AfterTool":
             return replace(event, kind="resumed")
+        case "SessionEnd" if not event.attended and _was_rolled_back(event.transcript):
+            return replace(event, kind="error", text="Gemini stopped before it had answered.", turn="exit")
         case "SessionEnd":
             return replace(event, kind="session_end")
     return None
 
 
 def _is_attended(pid: int | None) -> bool:
-    """Only the command line shows a headless run. A client that has already exited has nobody at it."""
+    """Only the process shows a headless run. A client that has already exited has nobody at it."""
     if pid is None:
         return True
     flags = {argument.partition("=")[0] for argument in command_line(pid)}
-    return bool(flags) and not flags & {"-p", "--prompt"}
+    if flags & {"--acp", "--experimental-acp"}:  # An editor is at the other end of its pipes
+        return True
+    return bool(flags) and not flags & {"-p", "--prompt"} and not _reads_from_a_script(pid)
+
+
+def _reads_from_a_script(pid: int) -> bool:
+    try:
+        return not os.readlink(f"/proc/{pid}/fd/0").startswith(("/dev/pts/", "/dev/tty"))
+    except OSError:  # Only Linux tells
+        return False
+
+
+def _was_rolled_back(transcript: str) -> bool:
+    """All that a headless run leaves of an API error is a line that takes its last message back."""
+    with suppress(NarratorError):
+        return "$rewindTo" in next((each for each in records_from_end(transcript) if "$set" not in each), {})
+    return False
 
 
 def _turn_end(event: AgentEvent, response: str) -> AgentEvent:
@@ -95,7 +114,7 @@ def _decision(event: AgentEvent, details: dict[str, Any]) -> AgentEvent:
             text = asks.permission("gemini", tool, {})
         case _:
             text = asks.permission("gemini", string(details.get("title")).removeprefix("Confirm "), details)
-    return replace(event, text=text, answer_unseen=True)  # A refusal fires no hook either
+    return replace(event, text=text, answer_unseen=True)
 
 
 def steps(path: str) -> Iterator[Step]:
@@ -123,4 +142,6 @@ def _step(record: Record) -> Step | None:
             return Step(kind="work" if record.get("toolCalls") else "text", time=time, text=text)
         case "error" if text.startswith("[API Error"):
             return Step(kind="error", time=time, text=failures.sentence("gemini", text))
+        case "info" if text == "Request cancelled.":
+            return Step(kind="cancel", time=time)
     return None

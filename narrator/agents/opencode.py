@@ -66,9 +66,11 @@ def _idle(event: AgentEvent, message: Record | None) -> AgentEvent | None:
     if message is None:  # The plugin could not fetch it
         return replace(event, kind="turn_end")
     info = mapping(message.get("info"))
-    if info.get("role") != "assistant" or info.get("summary") or info.get("error") or not info.get("finish"):
+    if info.get("error"):
+        return _error(replace(event, turn=string(info.get("id"))), mapping(info["error"]))
+    if info.get("summary"):  # Compaction
         return None
-    if info["finish"] == "tool-calls":  # The user refused a request
+    if info.get("finish") in (None, "tool-calls"):  # The user pressed Esc, or refused a request
         return replace(event, kind="interrupt")
     text = text_of([part for part in mappings(message.get("parts")) if part.get("type") == "text"])
     return replace(event, kind="turn_end", text=text, turn=string(info.get("id")))

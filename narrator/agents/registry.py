@@ -8,7 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from narrator.agents import claude, codex, cursor, gemini, opencode
-from narrator.agents.transcript import FLUSH_WAIT_S, Step, ending
+from narrator.agents.transcript import FLUSH_WAIT_S, Ending, Step, ending
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, Report
 
@@ -24,8 +24,6 @@ _READERS: dict[str, Callable[[str], Iterator[Step]]] = {
     "codex": codex.steps,
     "gemini": gemini.steps,
 }
-# Codex has no hook for an API error, nor has an older Claude Code, and a headless one mostly exits before it has run.
-FAILS_SILENTLY = frozenset({"codex", "claude"})
 _POLL_S = 0.03
 
 
@@ -45,7 +43,7 @@ def read_final(event: AgentEvent) -> AgentEvent:
         if not event.transcript or os.path.exists(event.transcript) or waited_s >= FLUSH_WAIT_S:
             found = ending(_READERS[event.agent](event.transcript), event.time, event.turn)
             if waited_s >= found.doubt_s:
-                return replace(event, text=found.text, kind="error" if found.is_error else event.kind)
+                return replace(event, text=found.text, kind="error" if found.kind == "error" else event.kind)
         time.sleep(_POLL_S)
 
 
@@ -59,10 +57,15 @@ def final_message(path: str | os.PathLike[str]) -> str:
     raise NarratorError(f"{path} holds no conversation; give a UTF-8 transcript of Claude Code, Codex or Gemini CLI")
 
 
-def silent_failure(agent: str, transcript: str, since: float) -> str | None:
-    """The sentence for an API error that ended the last turn, at `since` or later."""
+def may_end_silently(agent: str, attended: bool) -> bool:
+    """Codex has no hook for an API error, nor Gemini for a refusal. A headless Claude Code exits before its hook runs."""
+    return agent in ("codex", "gemini") or (agent == "claude" and not attended)
+
+
+def silent_ending(agent: str, transcript: str, since: float) -> Ending | None:
+    """The API error or the interrupt that ended the last turn, at `since` or later."""
     with suppress(NarratorError):
         last = ending(_READERS[agent](transcript))
-        if last.is_error and last.time >= since:
-            return last.text
+        if last.kind != "turn_end" and last.time >= since:
+            return last
     return None

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO, Literal
 from msgspec import Struct
 
 from narrator.errors import NarratorError
+from narrator.events import EventKind
 
 MAX_SCAN_BYTES = 64 * 1024 * 1024
 MAX_LINE_BYTES = 16 * 1024 * 1024
@@ -17,13 +18,14 @@ _SETTLE_S = 0.3  # Clients flush about every tenth of a second
 _BLOCK_BYTES = 64 * 1024
 
 Record = dict[str, Any]
+_EARLY_ENDS: dict[str, EventKind] = {"error": "error", "cancel": "interrupt"}
 
 
 class Step(Struct, frozen=True, kw_only=True):
     """One line of a transcript, in terms that fit every client."""
 
     # `work` is a tool's call or result. `close` is bookkeeping that follows a turn's hooks.
-    kind: Literal["prompt", "work", "text", "error", "close"]
+    kind: Literal["prompt", "work", "text", "error", "cancel", "close"]
     time: float = 0
     text: str = ""
     message: str = ""  # Equal on the blocks of one message
@@ -34,7 +36,7 @@ class Step(Struct, frozen=True, kw_only=True):
 
 class Ending(Struct, frozen=True, kw_only=True):
     text: str = ""
-    is_error: bool = False
+    kind: EventKind = "turn_end"
     has_plan: bool = False
     time: float = 0
     doubt_s: float = 0  # How long after the turn's hook lines that are not yet flushed could change this
@@ -61,7 +63,8 @@ def ending(steps: Iterable[Step], until: float = float("inf"), turn: str = "") -
     last = blocks[0]
     text = "\n\n".join(block.text for block in reversed(blocks) if block.text.strip())
     doubt_s = max(doubt_s, _SETTLE_S * last.maybe_interim) if text else FLUSH_WAIT_S
-    return Ending(text=text, is_error=last.kind == "error", has_plan=last.has_plan, time=last.time, doubt_s=doubt_s)
+    kind = _EARLY_ENDS.get(last.kind, "turn_end")
+    return Ending(text=text, kind=kind, has_plan=last.has_plan, time=last.time, doubt_s=doubt_s)
 
 
 def _without_later_turns(steps: Iterable[Step], until: float) -> Iterator[Step]:

@@ -118,7 +118,7 @@ class Codex(Client):
     def entries(self) -> dict[str, Entry]:
         events = ("SessionStart", "UserPromptSubmit", "PermissionRequest", "Stop", "Interrupt", "SessionEnd")
         return {
-            **{event: {"hooks": [self._handler(event)]} for event in events},
+            **{event: {"hooks": [self._handler(event)]} for event in (*events, "SubagentStart", "SubagentStop")},
             "PreToolUse": {"matcher": "request_user_input", "hooks": [self._handler("PreToolUse")]},
             "PostToolUse": {"hooks": [{**self._handler("PostToolUse"), "async": True}]},
         }

@@ -41,7 +41,7 @@ export const Narrator = async ({ client, directory }) => {
     const { id: messageID, role, finish, summary, error } = message.info
     // The user's prompt, reasoning and tool results stay here.
     const parts = role === "assistant" ? message.parts.filter((part) => part.type === "text") : []
-    return { info: { id: messageID, role, finish, summary: summary === true, error: Boolean(error) }, parts }
+    return { info: { id: messageID, role, finish, summary: summary === true, error: error && { name: error.name } }, parts }
   }
 
   const forward = (event) => {
@@ -62,14 +62,16 @@ export const Narrator = async ({ client, directory }) => {
       config.command = { ...SETUP.commands, ...config.command }
     },
     event: async ({ event }) => {
-      const { sessionID, status } = event.properties ?? {}
+      const { sessionID, status, error } = event.properties ?? {}
+      if (error?.name === "ContextOverflowError") return // OpenCode compacts and goes on, or else goes idle with it
       if (status?.type === "busy") working.add(sessionID)
+      if (event.type === "session.error") working.delete(sessionID)
       const endsTurn = event.type === "session.idle" && working.delete(sessionID)
       if (endsTurn || status?.type === "retry" || [...REQUESTS, ...SESSION_EVENTS].includes(event.type)) forward(event)
     },
     "chat.message": async ({ sessionID }) => forward({ type: "chat.message", properties: { sessionID } }),
     "command.execute.before": async ({ command, arguments: rest }, { parts }) => {
-      if (!parts.some((part) => part.text?.startsWith(`narrator:${command}\n`))) return
+      if (!parts.some((part) => part.text?.split("\n", 1)[0] === `narrator:${command}`)) return
       const answer = runHook({ type: "command", prompt: `/${command} ${rest}` })?.trim()
       const message = answer || "narrator did not answer. Run `narrator doctor`."
       client.tui.showToast({ body: { message, variant: answer ? "info" : "error" } }).catch(() => {})

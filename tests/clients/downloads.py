@@ -29,8 +29,9 @@ def fetch(agent, version=None):
             environment = {**DOWNLOAD_SETTINGS, "HOME": home, "PATH": os.environ["PATH"]}
             subprocess.run([*command, f"{package}@{version}"], env=environment, check=True)
             (folder / "complete").touch()
-    # Variants for musl and older processors have longer names.
-    return min((folder / "node_modules").glob(pattern), key=lambda path: len(str(path)))
+    # Variants for musl and older processors have longer names. An older Claude Code is a script, with no variants.
+    programs = (folder / "node_modules").glob(pattern)
+    return min(programs, key=lambda path: len(str(path)), default=folder / "node_modules/.bin" / agent)
 
 
 if __name__ == "__main__":

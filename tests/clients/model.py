@@ -100,6 +100,8 @@ APIS = {"messages": messages, "responses": responses, "completions": completions
 
 
 class Handler(BaseHTTPRequestHandler):
+    has_overflowed = False
+
     def log_message(self, *_):
         pass
 
@@ -118,6 +120,10 @@ class Handler(BaseHTTPRequestHandler):
         if scene == "refuse":
             error = {"type": "authentication_error", "code": "401", "message": "Invalid API key"}
             return self.reply(401, "application/json", json.dumps({"type": "error", "error": error}))
+        if scene == "overflow" and not Handler.has_overflowed:
+            Handler.has_overflowed = True
+            error = {"code": "context_length_exceeded", "message": "Your input exceeds the context window"}
+            return self.reply(400, "application/json", json.dumps({"error": error}))
         if scene in TOOL_CALLS and not TOOL_RESULT.search(latest):
             return self.stream(api("", TOOL_CALLS[scene][api.__name__]))
         return self.stream(api(AFTER_TOOL if scene == "permission" else FINAL, None))

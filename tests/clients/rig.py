@@ -173,6 +173,10 @@ class RealClient:
         self.see(dialog)
         self._press_until("Enter", lambda screen: dialog not in screen)
 
+    def dismiss(self, dialog):
+        self.see(dialog)
+        self._press_until("Escape", lambda screen: dialog not in screen)
+
     def _press_until(self, key, has_worked):
         """Clients ignore keys for a moment after a dialog opens."""
 

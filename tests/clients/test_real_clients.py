@@ -1,5 +1,6 @@
 """The real clients against a scripted model, set up by nothing but `narrator install` and their own trust prompts."""
 
+import json
 import os
 import shutil
 import site
@@ -13,6 +14,7 @@ from narrator.events import agent_name
 from narrator.install import clients, findings
 from tests.clients.model import AFTER_TOOL, COMMAND, FINAL
 from tests.clients.rig import RealClient
+from tests.support.machine import ROOT, program
 from tests.support.speaker import RATE
 from tests.support.whisper import transcribe
 
@@ -91,6 +93,20 @@ def test_a_session_is_heard_and_switched(agent, start, narrator, speaker):
         client.answer("A server")
         listener.hears("turn_end", FINAL)
 
+    if agent == "opencode":
+        client.submit("please @@delegate")  # The subagent's request is heard, and its reply is not
+        listener.hears("decision", COMMAND)
+        client.answer(PERMISSION_DIALOGS[agent])
+        listener.hears("turn_end", FINAL)
+        client.submit("please @@overflow")  # It reports an error, and then compacts and goes on
+        listener.hears("turn_end", FINAL)
+
+    if agent == "gemini":  # Which has no hook for a refusal
+        client.submit("once more @@permission")
+        listener.hears("decision", COMMAND)
+        client.dismiss(PERMISSION_DIALOGS[agent])
+        client.wait(lambda: [session["state"] for session in sessions(narrator)] == ["idle"])
+
     client.submit("please @@refuse")
     listener.hears("error", "login or key was refused")
 
@@ -162,3 +178,51 @@ def test_a_turn_takes_one_model_call_once_narrator_is_broken_or_gone(agent, star
     assert len(client.requests()) == 2
     assert "narrator-hook" not in "".join(client.requests())
     assert "no longer exists" in examine(agent).detail
+
+
+def test_gemini_fed_by_a_pipe_is_unattended(start, narrator):
+    narrator.configure("quiet.min_unattended_s = 600")
+    client = start("gemini")
+    client.install()
+    assert FINAL in client.run("sh", "-c", "echo @@finish | gemini").stdout
+    assert [(row["summary"], row["fate"]) for row in narrator.settled()] == [(FINAL, "muted")]
+
+
+@pytest.mark.parametrize("version", ["2.0.76", "2.1.100"])
+def test_an_older_claude_code_runs_narrators_hooks_and_the_users(version, start, narrator, speaker, home):
+    """The oldest has no text in its payload, so this also reads a real transcript."""
+    narrator.configure("quiet.min_unattended_s = 0")
+    client = start("claude", version)
+    users_own = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": f"touch {home}/ran"}]}]}}
+    (home / ".claude/settings.json").write_text(json.dumps(users_own))
+    client.install()
+    client.headless("@@finish")
+    Listener(narrator, speaker, client).hears("turn_end", FINAL)
+    assert (home / "ran").exists()
+
+
+def test_the_claude_code_plugin(start, narrator, speaker, home):
+    client = start("claude")
+    client.env |= {name: os.environ[name] for name in ("NARRATOR_HOME", "NARRATOR_MODELS")}
+    plugin = home / "plugin"
+    for folder in (".claude-plugin", "commands", "hooks"):
+        shutil.copytree(ROOT / folder, plugin / folder)
+    for command in (["marketplace", "add", plugin], ["install", "narrator@narrator"]):
+        assert client.run("claude", "plugin", *command).returncode == 0
+    assert examine("claude").ok
+    assert FINAL in client.headless("@@finish").stdout, "narrator itself is not installed yet"
+
+    (home / ".local/bin").mkdir(parents=True)
+    (home / ".local/bin/narrator-hook").symlink_to(program("narrator-hook"))
+    narrator.configure("quiet.min_unattended_s = 0")
+    listener = Listener(narrator, speaker, client)
+    client.headless("@@finish")
+    listener.hears("turn_end", FINAL)
+    client.headless("/narrator:tts-off")
+    assert not switch.is_on()
+    assert len(client.requests()) == 2
+
+    client.install()  # With both in place, a turn is still heard once
+    client.headless("/tts-on")
+    client.headless("@@finish")
+    listener.hears("turn_end", FINAL)
