@@ -1,5 +1,6 @@
 """Decodes a pack's clip into sound that can sit beside speech."""
 
+import io
 import os
 from pathlib import Path
 
@@ -11,19 +12,22 @@ from narrator.events import SAMPLE_RATE
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_CLIP_S = 30
-MAX_RATE_HZ = 384_000
+MAX_SAMPLES_A_SECOND = 8 * 384_000  # Over all channels
+MAX_SAMPLE = 2**31  # Some editors leave floats on the scale of integers
 SPEECH_LEVEL = 0.1  # Kokoro's RMS while it speaks
 PEAK_CEILING = 0.95
 MAX_GAIN = 30  # Beyond this a clip is only hiss
 _FRAME = SAMPLE_RATE // 50
+_CONTAINERS = (b"RIFF", b"RIFX", b"RF64", b"OggS", b"fLaC", b"FORM", b"caff")
 
 
 def decode(path: str | Path) -> NDArray[np.float32]:
     import soxr
 
-    samples, rate = _read(path)
-    if not np.isfinite(samples).all():
+    channels, rate = _read(Path(path))
+    if not (np.abs(channels) <= MAX_SAMPLE).all():
         raise NarratorError(f"{path} holds damaged samples; record it again")
+    samples = _mono(channels)
     if not samples.size or np.ptp(samples) == 0:
         raise NarratorError(f"{path} is silent; record it again")
     # Old 8-bit clips often sit off centre, which would count as loudness and click.
@@ -49,26 +53,51 @@ def without_trailing_silence(samples: NDArray[np.float32]) -> NDArray[np.float32
     return samples[: audible[-1] + 3 * _FRAME] if audible.size else samples
 
 
-def _read(path: str | Path) -> tuple[NDArray[np.float32], int]:
-    import soundfile
-
+def _read(path: Path) -> tuple[NDArray[np.float32], int]:
+    """A column for each channel, and the rate. The content decides the format, as packs misname their files."""
     if not os.path.isfile(path):
         raise NarratorError(f"{path} is missing")
     try:
-        if os.path.getsize(path) > MAX_FILE_BYTES:
+        if path.stat().st_size > MAX_FILE_BYTES:
             raise NarratorError(f"{path} is over {MAX_FILE_BYTES // 2**20} MB; shorten it")
-        with open(path, "rb") as opened, soundfile.SoundFile(opened.fileno(), closefd=False) as file:
-            if file.samplerate > MAX_RATE_HZ or file.channels > 8:
-                raise NarratorError(f"{path} has over 8 channels or a rate over {MAX_RATE_HZ} Hz; convert it")
-            limit = MAX_CLIP_S * file.samplerate
-            channels = file.read(limit + 1, dtype="float32", always_2d=True)
-            if len(channels) > limit:
-                raise NarratorError(f"{path} lasts over {MAX_CLIP_S} s; shorten it")
-            return _mono(channels), file.samplerate
+        content = path.read_bytes()
     except OSError as error:
         raise NarratorError(f"cannot read {path}: {error.strerror}") from None
+    if decoded := (_read_container if content.startswith(_CONTAINERS) else _read_mp3)(content, path):
+        return decoded
+    raise NarratorError(f"{path} is not WAV, MP3, Ogg or FLAC audio, or is damaged; convert it")
+
+
+def _read_container(content: bytes, path: Path) -> tuple[NDArray[np.float32], int] | None:
+    import soundfile
+
+    try:
+        with soundfile.SoundFile(io.BytesIO(content)) as file:
+            if file.samplerate * file.channels > MAX_SAMPLES_A_SECOND:
+                raise NarratorError(f"{path} has too high a rate for its {file.channels} channels; convert it")
+            # A header's length cannot be trusted.
+            channels = file.read(MAX_CLIP_S * file.samplerate + 1, dtype="float32", always_2d=True)
+            _check_length(len(channels) / file.samplerate, path)
+            return channels, file.samplerate
     except soundfile.SoundFileError:
-        raise NarratorError(f"{path} is not WAV, MP3, Ogg or FLAC audio, or is damaged; convert it") from None
+        return None
+
+
+def _read_mp3(content: bytes, path: Path) -> tuple[NDArray[np.float32], int] | None:
+    """soundfile cuts short a variable-rate MP3 that has no index, and refuses one with padding after its tag."""
+    import miniaudio
+
+    try:
+        _check_length(miniaudio.mp3_get_info(content).duration, path)
+        mp3 = miniaudio.mp3_read_f32(content)
+    except miniaudio.MiniaudioError:
+        return None
+    return np.asarray(mp3.samples, np.float32).reshape(-1, mp3.nchannels), mp3.sample_rate
+
+
+def _check_length(seconds: float, path: Path) -> None:
+    if seconds > MAX_CLIP_S:
+        raise NarratorError(f"{path} lasts over {MAX_CLIP_S} s; shorten it")
 
 
 def _mono(channels: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -16,6 +16,7 @@ FORMS = [
     *(("wav", rate, 1, "PCM_16") for rate in (8000, 11025, 16000, 22050, 22222, 24000, 32000, 44100, 96000)),
     *(("wav", 22050, 2, kind) for kind in ("PCM_U8", "PCM_24", "PCM_32", "FLOAT", "ULAW", "IMA_ADPCM", "MS_ADPCM")),
     ("wav", 48000, 6, "PCM_16"),
+    ("wav", 48000, 16, "PCM_16"),
     ("mp3", 44100, 2, None),
     ("mp3", 11025, 1, None),
     ("ogg", 44100, 2, "VORBIS"),
@@ -52,10 +53,23 @@ def test_the_content_decides_the_format(tmp_path):
     assert pitch_hz(clips.decode(tmp_path / "a.wav")) == pytest.approx(440, abs=1)
 
 
-def test_an_mp3_behind_a_tag_with_cover_art(tmp_path):
+@pytest.mark.parametrize("padding", [0, 300])
+def test_an_mp3_behind_a_tag_with_cover_art(tmp_path, padding):
     mp3 = write_tone(tmp_path / "a.mp3", rate=44_100)
-    mp3.write_bytes(b"ID3\x03\x00\x00\x00\x08\x00\x00" + bytes(8 << 14) + mp3.read_bytes() + b"TAG" + bytes(125))
+    mp3.write_bytes(
+        b"ID3\x03\x00\x00\x00\x08\x00\x00" + bytes((8 << 14) + padding) + mp3.read_bytes() + b"TAG" + bytes(125)
+    )
     assert pitch_hz(clips.decode(mp3)) == pytest.approx(440, abs=1)
+
+
+def test_a_variable_rate_mp3_without_an_index_plays_to_its_end(tmp_path):
+    """Its first frames are its largest, so a length guessed from them is far too short."""
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, 8820)
+    tone, _ = soundfile.read(write_tone(tmp_path / "a.wav", seconds=1.8, rate=44_100))
+    soundfile.write(mp3 := tmp_path / "a.mp3", np.concatenate([noise, tone]), 44_100, bitrate_mode="VARIABLE")
+    content = mp3.read_bytes()
+    mp3.write_bytes(content[content.index(b"\xff\xfb", content.index(b"Xing") + 300) :])
+    assert len(clips.decode(mp3)) / 24_000 == pytest.approx(2, abs=0.08)
 
 
 def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
@@ -74,7 +88,8 @@ def test_channels_in_opposite_phase_do_not_cancel(tmp_path):
         (lambda path: write_tone(path, amplitude=0), "silent"),
         (lambda path: write_tone(path, seconds=0), "silent"),
         (lambda path: write_tone(path, seconds=31, rate=1000), "over 30 s"),
-        (lambda path: write_tone(path, seconds=0.01, rate=1_000_000), "rate over"),
+        (lambda path: write_tone(path, seconds=31, rate=8000, format="MP3"), "over 30 s"),
+        (lambda path: write_tone(path, seconds=0.01, rate=1_000_000, channels=4), "too high a rate"),
         (lambda path: soundfile.write(path, [0.1, np.nan], 8000, "FLOAT"), "damaged"),
         (lambda path: soundfile.write(path, [3e38, 3e38, -1], 8000, "FLOAT"), "damaged"),
         (lambda path: os.truncate(write_tone(path), 2**30), "over 20 MB"),
