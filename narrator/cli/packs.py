@@ -70,6 +70,7 @@ def use(
         folder = library.own_folder() / name
         if voice or engine or not manifest.find(folder) or _faults(manifest.load(folder)):
             build(name, voice, engine)
+        pack = str(folder)
     elif voice or engine:
         raise NarratorError("--voice and --engine apply only to a pack that is built; see `narrator packs build`")
     if name not in NO_PACK:

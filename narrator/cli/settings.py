@@ -94,15 +94,17 @@ def unset(key: str) -> None:
 
 
 @config.command("import")
-def import_settings(source: Annotated[Path, typer.Argument(metavar="PATH", help="agent-chime's JSON file.")]) -> None:
+def import_settings(
+    source: Annotated[Path | None, typer.Argument(metavar="[PATH]", help="By default, agent-chime's own file.")] = None,
+) -> None:
     """Convert agent-chime's settings."""
     from narrator.config import agent_chime, file
 
-    changes, notes = agent_chime.convert(source)
+    changes, notes = agent_chime.convert(source or agent_chime.find())
     file.update(changes)
     launch.wake()
     for note in notes:
-        print(note)
+        print(output.printable(note))
     print(f"Imported into {file.path()}.")
 
 

@@ -9,6 +9,7 @@ from narrator.config import schema, text_file
 from narrator.errors import NarratorError
 
 MAX_FILE_BYTES = 1024 * 1024
+_MAX_DEPTH = 3
 EVENTS = {"agent_yield": "turn_end", "decision_required": "decision", "error_retry": "error"}
 STOCK_TEMPLATES = ("Ready.", "I need your input.", "I hit an error. Please review.")
 USUAL_PLACES = (
@@ -22,6 +23,7 @@ _GENERAL = {
     "cache_max_entries": "cache.max_entries",
     "tts.allow_downloads": "speech.downloads",
 }
+_OWN_KEYS = ("volume", "cache_", "earcons_dir", "tts.", "voicepack.", *(f"events.{event}." for event in EVENTS))
 _ENGINE_KEYS = ("tts.backend", "tts.voice", "tts.instruct", "tts.pocket_tts.", "tts.qwen3_tts.")
 _LIBRARIES = {"pocket-tts": "pocket_tts", "qwen3-tts": "qwen_tts"}
 _BY_ENGINE = {
@@ -50,6 +52,8 @@ def find() -> Path:
 def convert(path: str | Path) -> tuple[dict[str, Any], list[str]]:
     """Nested settings, and notes on what was not carried over."""
     conversion = _Conversion(Path(path))
+    if conversion.remaining and not any(key.startswith(_OWN_KEYS) for key in conversion.remaining):
+        raise NarratorError(f"{path} holds none of agent-chime's settings; name its config.json")
     for old, new in _GENERAL.items():
         conversion.carry(old, new)
     conversion.engine()
@@ -124,6 +128,8 @@ class _Conversion:
             unneeded = ("tts", "earcon") if "path" in self.settings.get("pack", {}) else ("tts",)
             if str(self.remaining.get(f"{old}.mode")).strip().lower() in unneeded:
                 del self.remaining[f"{old}.mode"]
+            if self.remaining.get(f"{old}.mode") == "earcon":
+                self.notes.append(f"{ours} plays only an earcon; `narrator config unset {new}.mode` has it spoken")
             self.carry(f"{old}.mode", f"{new}.mode")
             template = self.remaining.pop(f"{old}.template", "")
             if self.remaining.pop(f"{old}.read_summary", False) or template in STOCK_TEMPLATES:
@@ -175,7 +181,7 @@ def _flatten(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Dotted keys in lower case, without the nulls."""
     flat: dict[str, Any] = {}
     for name, value in table.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and prefix.count(".") < _MAX_DEPTH:
             flat |= _flatten(value, f"{prefix}{_plain(name)}.")
         elif value is not None:
             flat[prefix + _plain(name)] = value

@@ -3,7 +3,8 @@
 import itertools
 import random
 import re
-from collections.abc import Hashable, Sequence
+import time
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -14,11 +15,16 @@ from narrator.packs.manifest import Clip, Pack
 from narrator.packs.patterns import Pattern
 
 MAX_CANDIDATES = 8
+MAX_MATCHING_S = 0.2  # For all the patterns together, as the daemon does nothing else meanwhile
 ALERTS = ("decision", "error", "nudge")
 _ALERT_WORDS = re.compile(
     r"(?<![a-z])(?<!no.)(?<!\b0 )(?<!zero.)(?<!without.)"
     r"(fail|error|broke|crash|panic|fatal|exception|traceback|time.{0,2}out|denied|reject|conflict|block|stuck|abort"
     r"|warn|wrong|problem|unable|cannot|limit|approval|permission|question|input|decision|attention|waiting)",
+    re.IGNORECASE,
+)
+_CHEERFUL_WORDS = re.compile(
+    r"(?<![a-z])(?<!not.)(complete|done|finished|succe|pass(ed|ing)|green|ready|fixed|all.set|no.(error|problem|fail))",
     re.IGNORECASE,
 )
 Option = TypeVar("Option", bound=Hashable)
@@ -56,20 +62,22 @@ class Chooser:
 
     def choose(self, briefing: Briefing, text: str, moments: Sequence[str]) -> Choice | None:
         """`moments` are the pack's lists that suit the briefing, best first."""
-        is_alert = moments[0].startswith(ALERTS)
-        for number, route, pattern in self._routes:
-            if _selects(route, briefing) and (not pattern or self._matches(number, route, pattern, text)):
-                phrases = {key: self.pack.phrases.get(key, []) for key in route.phrases}
-                if is_alert:
-                    phrases = {
-                        key: [clip for clip in clips if self._suits_alert(key, clip, route, briefing)]
-                        for key, clips in phrases.items()
-                    }
-                if choice := self._pick(phrases, f"route {number}"):
-                    return choice
+        passed_over = ""
+        for number, route, matched in self._fitting_routes(briefing, text):
+            named = phrases = {key: self.pack.phrases.get(key, []) for key in route.phrases}
+            if moments[0].startswith(ALERTS):
+                expects_trouble = _names_trouble(route, briefing) or bool(_ALERT_WORDS.search(matched))
+                phrases = {
+                    key: [clip for clip in clips if self._suits_alert(key, clip, expects_trouble)]
+                    for key, clips in named.items()
+                }
+            if choice := self._pick(phrases, f"{passed_over}route {number}"):
+                return choice
+            if any(named.values()):
+                passed_over += f"route {number} has only cheerful clips; "
         for moment in moments:
             phrases = {key: self.pack.phrases[key] for key in self.pack.moments.get(moment, ())}
-            if choice := self._pick(phrases, f"the pack's list for {moment}"):
+            if choice := self._pick(phrases, f"{passed_over}the pack's list for {moment}"):
                 return choice
         return None
 
@@ -84,24 +92,28 @@ class Chooser:
         else:
             self._routes.append((number, route, pattern))
 
-    def _matches(self, number: int, route: Route, pattern: Pattern, text: str) -> bool:
-        try:
-            return pattern.matches(text)
-        except NarratorError as error:
-            self._warn_of_pattern(number, route, error)
-            return False
+    def _fitting_routes(self, briefing: Briefing, text: str) -> Iterator[tuple[int, Route, str]]:
+        """Each with its number, and the text that its pattern matched."""
+        deadline = time.thread_time() + MAX_MATCHING_S
+        for number, route, pattern in self._routes:
+            if not _selects(route, briefing) or (pattern and time.thread_time() > deadline):
+                continue
+            try:
+                if (matched := pattern.search(text) if pattern else "") is not None:
+                    yield number, route, matched
+            except NarratorError as error:
+                self._warn_of_pattern(number, route, error)
 
     def _warn_of_pattern(self, number: int, route: Route, error: NarratorError) -> None:
         if (warning := f"route {number}: the pattern {route.pattern[:80]!r} {error}") not in self.warnings:
             self.warnings.append(warning)
 
-    def _suits_alert(self, key: str, clip: Clip, route: Route, briefing: Briefing) -> bool:
-        """A clip counts as cheerful unless the pack, the route or its own words show otherwise."""
+    def _suits_alert(self, key: str, clip: Clip, route_expects_trouble: bool) -> bool:
+        """The pack's own lists say best what a clip is for, then its words, then the route."""
         if clip.path in self._is_alert:
             return self._is_alert[clip.path]
-        names_outcome = briefing.outcome in route.outcomes and (briefing.outcome in BAD_NEWS | {"plan"})
-        names_event = briefing.event in route.events and briefing.event in ALERTS
-        return names_outcome or names_event or bool(_ALERT_WORDS.search(f"{key} {clip.text} {route.pattern}"))
+        words = f"{key} {clip.text}"
+        return bool(_ALERT_WORDS.search(words)) or (route_expects_trouble and not _CHEERFUL_WORDS.search(words))
 
     def _pick(self, phrases: dict[str, list[Clip]], source: str) -> Choice | None:
         if not (playable := [key for key, clips in phrases.items() if clips]):
@@ -120,6 +132,11 @@ class Chooser:
         order.sort(key=lambda option: self._last_used.get(option) == latest)
         self._last_used[order[0]] = next(self._ticks)
         return order
+
+
+def _names_trouble(route: Route, briefing: Briefing) -> bool:
+    names_outcome = briefing.outcome in route.outcomes and briefing.outcome in BAD_NEWS | {"plan"}
+    return names_outcome or (briefing.event in route.events and briefing.event in ALERTS)
 
 
 def _selects(route: Route, briefing: Briefing) -> bool:

@@ -24,9 +24,11 @@ def installed() -> dict[str, Path]:
 
 
 def locate(name_or_path: str, base: Path) -> Path:
-    """An installed pack by its name, or else a path from `base`."""
-    by_name = {name.lower(): path for name, path in installed().items()}
-    path = by_name.get(name_or_path.strip().lower()) or base / os.path.expanduser(name_or_path)
+    """A path from `base`, or else an installed pack by its name."""
+    path = base / os.path.expanduser(name_or_path)
+    if not (os.path.isdir(path) and manifest.find(path)):
+        by_name = {name.lower(): folder for name, folder in installed().items()}
+        path = by_name.get(name_or_path.strip().lower(), path)
     if not os.path.exists(path):
         raise NarratorError(f"there is no pack {name_or_path!r}; give a pack's folder, or see `narrator packs list`")
     return path

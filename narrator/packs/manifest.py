@@ -1,6 +1,8 @@
 """Reads agent-chime and OpenPeon manifests into one shape. A faulty entry costs only itself."""
 
+import glob
 import os
+import unicodedata
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from narrator.errors import NarratorError
 
 MANIFEST_NAMES = ("openpeon.json", "manifest.json")
 MAX_MANIFEST_BYTES = 2 * 1024 * 1024
+MAX_ENTRIES = 5000  # Clips and events' phrases together; the daemon looks at each as it loads
 # A moment is an event, perhaps narrowed after a dot: `turn_end.claude`, `nudge.again`, `error.limit`.
 OPENPEON_MOMENTS = {
     "session.start": "session_start", "greeting": "session_start",
@@ -38,6 +41,8 @@ class Pack:
     phrases: dict[str, list[Clip]] = field(default_factory=dict)
     moments: dict[str, list[str]] = field(default_factory=dict)  # To keys of `phrases`
     warnings: list[str] = field(default_factory=list)
+    entries_read: int = 0
+    listings: dict[Path, dict[str, str]] = field(default_factory=dict)  # A folder's names, by their folded forms
 
     @property
     def root(self) -> Path:
@@ -115,18 +120,22 @@ def _read_openpeon(table: dict[str, Any], pack: Pack) -> Pack:
 
 def _entries(table: object, name: str, where: str, pack: Pack) -> list[Any] | None:
     if isinstance(table, dict) and isinstance(entries := table.get(name), list):
+        pack.entries_read += len(entries)
+        if pack.entries_read > MAX_ENTRIES:
+            raise NarratorError(f"{pack.manifest} has over {MAX_ENTRIES:,} entries; split the pack")
         return entries
     pack.warnings.append(f"{where} needs a list under {name!r}")
     return None
 
 
 def _clip(entry: object, where: str, pack: Pack, phrase_text: str = "") -> Clip | None:
-    if not isinstance(entry, dict) or not (file := _text(entry.get("file"))):
+    if not isinstance(entry, dict) or not isinstance(file := entry.get("file"), str) or not file.strip():
         pack.warnings.append(f'{where} has an entry without a "file"')
         return None
-    relative = file.replace("\\", "/")
+    relative = file.strip().replace("\\", "/")
     folders = [pack.root / "sounds", pack.root] if pack.format == "OpenPeon" and "/" not in relative else [pack.root]
-    found = next((folder / relative for folder in folders if os.path.isfile(folder / relative)), None)
+    places = (_as_on_disk(folder, relative, pack) for folder in folders)
+    found = next(filter(os.path.isfile, places), None)
     if not found:
         pack.warnings.append(f"{where}: the clip {file!r} is missing")
     elif not found.resolve().is_relative_to(pack.root):
@@ -135,6 +144,24 @@ def _clip(entry: object, where: str, pack: Pack, phrase_text: str = "") -> Clip 
         text = _text(entry.get("text") or entry.get("label") or entry.get("line")) or phrase_text
         return Clip(found.resolve(), text, _text(entry.get("sha256")).lower())
     return None
+
+
+def _as_on_disk(folder: Path, relative: str, pack: Pack) -> Path:
+    """A pack made on macOS or Windows may spell a file in another letter case, or with its accents apart."""
+    if os.path.exists(exact := folder / relative):
+        return exact
+    path = pack.root
+    for part in exact.parts[len(pack.root.parts) :] if exact.is_relative_to(pack.root) else ():
+        if path not in pack.listings:
+            pack.listings[path] = {_folded(name): name for name in glob.glob("*", root_dir=path)}
+        if not (name := pack.listings[path].get(_folded(part))):
+            return exact
+        path /= name
+    return path
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _text(value: object) -> str:

@@ -22,17 +22,18 @@ class Pattern:
             raise NarratorError(f"does not compile: {error}") from None
         self._overruns = 0
 
-    def matches(self, text: str) -> bool:
-        """Looks at the start and end of a long text. Raises NarratorError when the time runs out."""
+    def search(self, text: str) -> str | None:
+        """What matched. Looks at the start and end of a long text. Raises NarratorError when the time runs out."""
         if not text or self._overruns >= MAX_OVERRUNS:
-            return False
+            return None
         if len(text) > MAX_TEXT_CHARS:
             text = f"{text[: MAX_TEXT_CHARS // 2]}\n{text[-MAX_TEXT_CHARS // 2 :]}"
         try:
-            return self._compiled.search(text, timeout=MATCH_LIMIT_S) is not None
+            found = self._compiled.search(text, timeout=MATCH_LIMIT_S)
         except (TimeoutError, MemoryError):
             self._overruns += 1
             raise NarratorError(f"was cut off after {MATCH_LIMIT_S * 1000:g} ms; simplify it") from None
+        return found[0] if found else None
 
 
 def _unrolled_size(source: str) -> int:

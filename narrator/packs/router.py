@@ -6,6 +6,8 @@ import re
 from collections import deque
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from narrator import paths
 from narrator.config.settings import Settings
 from narrator.config.sound import EventSettings, Mode
@@ -62,6 +64,12 @@ class Router:
             clips=tuple(str(clip.path) for clip in choice.clips),
             why=choice.why,
         )
+
+    def route_roll_call(self, roll_call: Briefing, occasion: Occasion) -> Cue:
+        """For several briefings merged into one. A user who chose a sound in place of words still gets the sound."""
+        if self._mode(occasion) not in ("earcon", "clip"):
+            return self.route(roll_call)
+        return replace(self.route(replace(roll_call, event=occasion)), text=roll_call.summary)
 
     def _mode(self, occasion: Occasion) -> Mode:
         return self._events.get(occasion, EventSettings()).mode or self._pack_settings.mode

@@ -91,6 +91,11 @@ def test_the_older_version(convert):
     assert changes == {} and "tts.model" in notes
 
 
+def test_some_other_json_is_refused(convert):
+    with pytest.raises(NarratorError, match="none of agent-chime's settings"):
+        convert({"events": {"agent_yield": ["a"]}, "phrases": {"a": {"text": "A manifest."}}})
+
+
 def test_both_platforms_places_are_searched(home):
     with pytest.raises(NarratorError, match="name the file"):
         agent_chime.find()

@@ -49,9 +49,14 @@ def test_each_fault_costs_only_its_entry_and_is_named(tmp_path):
     (folder / "a-1.wav").unlink()
     pack = manifest.load(folder)
     assert names(pack, "turn_end") == ["a-2.wav"]
-    assert [name in text for name, text in zip(("a-1.wav", "empty", "dangling"), pack.warnings, strict=True)] == [
-        True
-    ] * 3
+    assert all(name in text for name, text in zip(("a-1.wav", "empty", "dangling"), pack.warnings, strict=True))
+
+
+def test_file_names_as_macos_and_windows_forgive_them(tmp_path):
+    on_disk = [write_tone(tmp_path / name) for name in ("Sounds/Done.WAV", "Sounds/cafe\u0301.wav", "a\u00a0b.wav")]
+    files = ["sounds/done.wav", "caf\u00e9.wav", "a\u00a0b.wav"]
+    pack = manifest.load(write_manifest(tmp_path / "openpeon.json", categories(task_complete=files)))
+    assert all(clip.path.samefile(path) for clip, path in zip(pack.clips(), on_disk, strict=True))
 
 
 def test_a_clip_outside_the_folder_is_refused(tmp_path):
@@ -75,8 +80,9 @@ def test_a_clip_outside_the_folder_is_refused(tmp_path):
         (b"{}", "phrases.*categories"),
         ("{}".encode("utf-16"), "save it as UTF-8"),
         (b" " * 3_000_000, "limit of 2 MB"),
+        (json.dumps(categories(task_complete=["a.wav"] * 5001)).encode(), "over 5,000 entries"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_an_unusable_manifest_says_why(tmp_path, content, complaint):
     (tmp_path / "manifest.json").write_bytes(content)
@@ -99,8 +105,23 @@ def test_entries_of_any_shape_leave_the_good_one(tmp_path, kind, entries, other,
     assert manifest.load(tmp_path).phrases["good"][-1].path == tmp_path / "a.wav"
 
 
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(0, 400), st.integers(0, 12), st.binary(max_size=4) | st.sampled_from([b"null", b"[]", b"{}", b'"']))
+def test_a_mangled_manifest_is_refused_or_stays_inside_its_folder(tmp_path, at, removed, inserted):
+    file = chime_pack(tmp_path, {"agent_yield": ["a"]}, {"a": 2, "b": 1}) / "manifest.json"
+    content = file.read_bytes()
+    file.write_bytes(content[:at] + inserted + content[at + removed :])
+    try:
+        pack = manifest.load(tmp_path)
+    except NarratorError as error:
+        assert str(file) in str(error)
+    else:
+        assert {clip.path for clip in pack.clips()} <= set(tmp_path.glob("*.wav"))
+
+
 def test_packs_of_other_players_are_found_by_name(home):
     folder = write_manifest(home / ".openpeon/packs/Harbour/openpeon.json", categories())
     assert library.locate("harbour", home) == folder
     with pytest.raises(NarratorError, match="packs list"):
         library.locate("harbor", home)
+    assert library.locate("harbour", home) != library.locate("harbour", chime_pack(home / "at/harbour", {}, {}).parent)

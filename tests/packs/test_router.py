@@ -117,6 +117,7 @@ def test_trouble_never_sounds_cheerful(pack):
     cheerful = {"done", "ready", "codex", "hello", "build_complete", "no_errors"}
     routes = [
         {"phrases": ["done"], "outcomes": sorted(BAD_NEWS)},
+        {"pattern": "tests? failed", "phrases": ["build_complete", "no_errors"], "outcomes": ["failed"]},
         {"phrases": ["codex", "build_complete"], "agents": ["codex"]},
         {"pattern": "no errors|complete", "phrases": ["no_errors", "build_complete"], "outcomes": ["done"]},
         {"pattern": "build (complete|failed)", "phrases": ["build_complete"]},
@@ -126,9 +127,10 @@ def test_trouble_never_sounds_cheerful(pack):
         ["turn_end", "decision", "error", "nudge"], get_args(Outcome), [True, False], ["codex", "x"]
     )
     routers = [router(pack, routes, turn_end={"mode": mode}) for mode in get_args(Mode)]
-    for (event, outcome, needs_user, agent), routed in itertools.product(cases, routers):
+    texts = ["Build complete", "Build failed, as a test failed"]
+    for (event, outcome, needs_user, agent), routed, text in itertools.product(cases, routers, texts):
         if event != "turn_end" or outcome in BAD_NEWS or needs_user:
-            cue = routed.route(briefing(event, outcome=outcome, needs_user=needs_user, agent=agent), "Build complete")
+            cue = routed.route(briefing(event, outcome=outcome, needs_user=needs_user, agent=agent), text)
             assert cue.earcon != "done"
             assert not cheerful & {Path(clip).stem.rpartition("-")[0] for clip in cue.clips}
 
@@ -143,9 +145,21 @@ def test_trouble_never_sounds_cheerful(pack):
     ],
 )
 def test_a_route_meant_for_trouble_is_followed(pack, route, event):
-    assert [phrase(router(pack, [route]).route(briefing(event, outcome="failed"), "3 tests failed"))] == route[
-        "phrases"
-    ]
+    cue = router(pack, [route]).route(briefing(event, outcome="failed"), "3 tests failed")
+    assert [phrase(cue)] == route["phrases"]
+
+
+def test_a_route_that_is_passed_over_is_named(pack):
+    cue = router(pack, [{"phrases": ["done"]}]).route(briefing(outcome="failed"))
+    assert cue.why.startswith("route 1 has only cheerful clips; the pack's list for error, phrase oops")
+
+
+@pytest.mark.parametrize(("mode", "heard"), [("earcon", "earcon"), ("clip", "clip"), ("clip_then_speech", "speech")])
+def test_a_roll_call_keeps_to_the_users_mode(pack, mode, heard):
+    cue = router(pack, turn_end={"mode": mode}).route_roll_call(
+        briefing("brief", summary="Three are done."), "turn_end"
+    )
+    assert (cue.mode, cue.text) == (heard, "Three are done.")
 
 
 def test_a_failure_is_spoken_when_the_pack_has_only_cheer(tmp_path):
@@ -196,6 +210,12 @@ def test_a_pathological_pattern_is_cut_off(pack, pattern):
     routed = router(pack, [{"pattern": pattern, "phrases": ["hello"]}, {"phrases": ["leak"]}])
     assert {phrase(routed.route(briefing(), "a" * 5000 + "!")) for _ in range(1000)} == {"leak"}
     assert ["cut off" in warning for warning in routed.warnings] == [True]
+
+
+def test_many_pathological_patterns_share_one_limit(pack):
+    routed = router(pack, [*[{"pattern": "(a|aa)+$", "phrases": ["hello"]}] * 200, {"phrases": ["leak"]}])
+    assert phrase(routed.route(briefing(), "a" * 5000 + "!")) == "leak"
+    assert 0 < len(routed.warnings) < 50
 
 
 def test_a_pack_may_vanish_and_return(pack):
