@@ -23,7 +23,10 @@ def voice_for(settings: Settings, agent: str = "", project: str = "", name: str 
         or quiet.preferences(settings.agents, agent).voice
         or settings.voice
     )
-    return Voice(engine=engine, name=engines.voice_for(engine, wanted, agent), speed=settings.speed)
+    if engine != settings.speech.engine and not name and wanted.lower() not in voices.VOICES:
+        wanted = ""  # It is one of the usual engine's own
+    chosen = engines.voice_for(engine, wanted, agent)
+    return Voice(engine=engine, name=chosen, speed=settings.speed, language=settings.speech.language)
 
 
 def checked_voice(voice: Voice) -> str:
@@ -52,8 +55,8 @@ def checked(text: str) -> str:
 
 
 def words_for(text: str, voice: Voice, lexicon: Mapping[str, str]) -> str:
-    return speakable(text, lexicon, engines.language_of(voice.engine, voice.name)[0])
+    return speakable(text, lexicon, engines.language_of(voice).code)
 
 
 def language_of(voice: Voice) -> str:
-    return engines.language_of(voice.engine, voice.name)[1]
+    return engines.language_of(voice).name

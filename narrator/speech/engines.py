@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from narrator.config.sound import EngineName, SpeechSettings
 from narrator.errors import NarratorError
-from narrator.speech import system, weights
+from narrator.events import Voice
+from narrator.speech import languages, system, weights
 from narrator.speech.kokoro import voices as kokoro_voices
 
 if TYPE_CHECKING:
@@ -58,10 +59,7 @@ ENGINES: dict[EngineName, Engine] = {
 KOKORO_ENGINES = ("kokoro", "kokoro-torch")
 AGENT_VOICES = {"claude": "af_bella", "codex": "am_michael", "gemini": "bf_emma", "opencode": "bm_george"}
 OTHER_AGENTS_VOICE = "af_sarah"
-LANGUAGES = {
-    "en-us": "English", "cmn": "Chinese", "nl": "Dutch", "fr-fr": "French", "de": "German", "hi": "Hindi",
-    "it": "Italian", "ja": "Japanese", "ko": "Korean", "pt-br": "Portuguese", "ru": "Russian", "es": "Spanish",
-}  # fmt: skip
+INSTRUCTABLE_ENGINES = ("qwen3-tts", "openai")
 
 
 def canonical_name(text: str) -> EngineName:
@@ -118,17 +116,17 @@ def voice_for(engine: str, wanted: str, agent: str) -> str:
     if engine in KOKORO_ENGINES:
         return wanted.lower() or AGENT_VOICES.get(agent, OTHER_AGENTS_VOICE)
     # A server may well be running Kokoro; it falls back by itself if not.
-    return "" if engine != "openai" and wanted.lower() in kokoro_voices.VOICES else wanted
+    if wanted.lower() in kokoro_voices.VOICES:
+        return wanted.lower() if engine == "openai" else ""
+    return wanted
 
 
-def language_of(engine: str, voice: str, language: str = "") -> tuple[str, str]:
-    """A code such as "en-us", and a name such as "English". `language` is `speech.language`. Never raises."""
-    if voice.lower() in kokoro_voices.VOICES:
-        return kokoro_voices.language_of(voice.lower())
+def language_of(voice: Voice) -> kokoro_voices.Language:
+    """A code such as "en-us", and a name such as "English". Never raises."""
+    if voice.name in kokoro_voices.VOICES:
+        return kokoro_voices.language_of(voice.name)
+    if voice.engine in KOKORO_ENGINES:
+        return languages.ENGLISH
     # espeak-ng's voices are named after their languages.
-    for typed in () if engine in KOKORO_ENGINES else (voice if engine == "system" else "", language):
-        stem = re.split(r"[-_+]", typed.lower())[0]
-        for code, name in LANGUAGES.items():
-            if stem in (code.partition("-")[0], name.lower()):
-                return code, name
-    return "en-us", "English"
+    own = languages.find(voice.name) if voice.engine == "system" else None
+    return own or languages.find(voice.language) or languages.ENGLISH

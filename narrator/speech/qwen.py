@@ -10,7 +10,7 @@ import soxr
 from narrator.config.sound import SpeechSettings
 from narrator.errors import NarratorError
 from narrator.events import SAMPLE_RATE
-from narrator.speech import weights
+from narrator.speech import languages, weights
 from narrator.speech.synthesizer import Samples
 
 DEFAULT_SPEAKER = "ryan"
@@ -25,8 +25,11 @@ class Qwen:
         weights.prepare_hub(settings)
         folder = weights.folder(settings)
         import torch
-        from qwen_tts import Qwen3TTSModel
 
+        try:
+            from qwen_tts import Qwen3TTSModel
+        except OSError:  # Such as a torchaudio built for CUDA beside a torch that is not
+            raise NarratorError("torchaudio does not match torch; install both from the same index") from None
         device = weights.device(settings)
         precision = torch.bfloat16 if device.startswith("cuda") else torch.float32
         try:
@@ -36,7 +39,9 @@ class Qwen:
                 f"{folder} is not a whole Qwen3-TTS model ({type(error).__name__}); fetch it again"
             ) from None
         self._kind = self._tts.model.tts_model_type
-        language = _one_of(settings.language or "auto", self._tts.get_supported_languages(), "language")
+        known = languages.find(settings.language)
+        wanted = known.name if known else settings.language or "auto"
+        language = _one_of(wanted, self._tts.get_supported_languages(), "language")
         self._options = {"language": language, **self._voice_options(settings)}
 
     def warm(self, voice: str) -> None:

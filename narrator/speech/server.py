@@ -1,6 +1,7 @@
 """Any server with OpenAI's /audio/speech route."""
 
 import os
+import time
 from collections.abc import Iterator
 from urllib.parse import urlsplit
 
@@ -18,6 +19,7 @@ OPENAI_BASE = "https://api.openai.com/v1"
 DEFAULT_MODEL = "tts-1"  # Compatible servers map this name to their own model
 INSTRUCTABLE_MODEL = "gpt-4o-mini-tts"
 DEFAULT_VOICE = "alloy"
+MAX_SLOWNESS = 10  # Seconds for each second of audio
 SOURCE = "the speech server"
 
 
@@ -72,6 +74,8 @@ class Server:
             raise NarratorError(f"{SOURCE} does not answer; start it, or check speech.api_base") from None
 
     def _request(self, text: str, voice: str, speed: float) -> Iterator[Samples]:
+        # A server that trickles is never quiet for the whole time limit, so each sample buys only a little more.
+        deadline = time.monotonic() + self._settings.timeout_s
         instruct = self._settings.instruct
         with self._client.audio.speech.with_streaming_response.create(
             model=self._settings.model or (INSTRUCTABLE_MODEL if instruct and self._is_openai else DEFAULT_MODEL),
@@ -85,4 +89,6 @@ class Server:
             for samples in wav.decode(response.iter_bytes(), SOURCE):
                 if (allowance := allowance - len(samples)) < 0:
                     raise NarratorError(f"{SOURCE} sent far more audio than the text needs, and was cut off")
+                if time.monotonic() > (deadline := deadline + MAX_SLOWNESS * len(samples) / SAMPLE_RATE):
+                    raise NarratorError(f"{SOURCE} sent its audio too slowly, and was cut off")
                 yield samples

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from narrator.config.sound import SpeechSettings
 from narrator.errors import NarratorError
 from narrator.events import SAMPLE_RATE
+from narrator.speech import languages
 
 if TYPE_CHECKING:
     from narrator.speech.synthesizer import Samples
@@ -31,7 +32,8 @@ class System:
     def __init__(self, settings: SpeechSettings) -> None:
         self._program = program() or "espeak-ng"
         self._name = Path(self._program).name
-        self._settings = settings
+        known = languages.find(settings.language or "English")
+        self._language = known.code if known else settings.language
 
     def warm(self, voice: str) -> None:
         list(self.stream("Hi.", voice, 1.0))
@@ -46,7 +48,7 @@ class System:
             yield from wav.decode([speak(words, voice, speed)], self._name)
 
     def _espeak(self, words: str, voice: str, speed: float) -> bytes:
-        voice = voice or self._settings.language or "en-us"
+        voice = voice or self._language
         # It would open a voice such as ../../x as a file.
         if not re.fullmatch(r"[\w+ ()-]+", voice):
             raise self._failure(voice)
