@@ -23,7 +23,7 @@ class Provider:
 
 HOSTED = {
     "anthropic": Provider("Anthropic", "https://api.anthropic.com", ("ANTHROPIC_API_KEY",), "haiku"),
-    "openai": Provider("OpenAI", "https://api.openai.com/v1", ("OPENAI_API_KEY",), r"^gpt-.*-(?:luna|nano|mini)$"),
+    "openai": Provider("OpenAI", "https://api.openai.com/v1", ("OPENAI_API_KEY",), r"^gpt-[\d.o]+-(?:luna|nano|mini)$"),
     "gemini": Provider(
         "Gemini",
         "https://generativelanguage.googleapis.com/v1beta",

@@ -14,11 +14,13 @@ _WRAPPING = re.compile(r"(?i)</?(?:message|briefing|summary|digest)>|\A```\w*\n(
 _NAME = r"(?:summary|briefing|digest|version|update|recap)"
 _PREAMBLE = re.compile(
     rf"(?i)\A(?:(?:sure|certainly|of course|okay|ok|absolutely)[,.!]\s+)?"
-    rf"(?:here(?:['’]s| is)\b[^.:]{{0,60}}{_NAME}[^.:]{{0,60}}[:.]|(?:spoken |short )?{_NAME}[:.]|in summary,|tl;dr:)?\s*"
+    rf"(?:here(?:['’]s| is)\b[^.:]{{0,60}}{_NAME}[^.:]{{0,60}}[:.]"
+    rf"|(?:spoken |short )?{_NAME}[:.]|in summary,|tl;dr:)?\s*"
 )
 _POSTSCRIPT = re.compile(
     rf"(?i)\s*(?:[(\[](?:word count: )?\d+(?: words)?[)\]]\.?|word count: \d+\.?|(?:i )?hope this helps[.!]?"
-    rf"|let me know if [^.]{{0,60}}(?:{_NAME}|shorter|anything else)[^.]{{0,40}}[.!]?)\Z"
+    rf"|let me know if [^.]{{0,60}}(?:{_NAME}|shorter|anything|questions|help)[^.]{{0,40}}[.!]?"
+    r"|(?<=[.!] )(?:any questions|(?:is there |need )?anything else[^.?]{0,30})\?)\Z"
 )
 _QUOTED = re.compile(r"[\"“]([^\"“”]*)[\"”]\.?")
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?<=[.!?।])\s+|(?<=[。！？])")

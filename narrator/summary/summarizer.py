@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from narrator.config.settings import SummarySettings
 from narrator.errors import NarratorError
 from narrator.events import BAD_NEWS, MAX_SUMMARY_CHARS, MAX_SUMMARY_WORDS, Summary
-from narrator.summary import checks, prompts, providers
+from narrator.summary import checks, cues, prompts, providers
 from narrator.summary.breaker import Breaker
 from narrator.summary.calls import CUT, MAX_CHARS_PER_TOKEN, Call, Reply, too_late
 from narrator.summary.offline.language import is_english
@@ -101,8 +101,8 @@ class Summarizer:
                 source = checks.Source(
                     text=reply.sent,
                     offline="",  # With several questions there is no one to put back
-                    has_bad_news=checks.tells_of_trouble(reply.sent),
-                    needs_user=checks.asks(reply.sent),
+                    has_bad_news=cues.tells_of_trouble(reply.sent),
+                    needs_user=cues.asks(reply.sent),
                     in_english=language == "English",
                     max_words=max_words,
                     max_chars=max_words * CHARS_PER_DIGEST_WORD,

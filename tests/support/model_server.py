@@ -36,20 +36,23 @@ class Request:
 
 class ModelServer:
     def __init__(self, reply="Done.", port=0):
-        self.reply = reply  # Text, or a function from a Request to text
-        self.delay_s = 0
-        self.hang = False  # Never answer
-        self.trickle = False  # Send a byte every 50 ms
-        self.status = 200  # An error's body quotes the request, as real servers' sometimes do
-        self.body = None  # Bytes to send in place of a proper reply
-        self.headers = {}
-        self.cut_off = False
-        self.models = ["tiny"]
-        self.requests = []
+        self.reset(reply)
         self._stopping = threading.Event()
         self._http = ThreadingHTTPServer(("127.0.0.1", port), self._handler())
         self.url = f"http://127.0.0.1:{self._http.server_port}"
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
+
+    def reset(self, reply="Done."):
+        self.reply = reply  # Text, or a function from a Request to text
+        self.delay_s = 0
+        self.hang = False  # Never answer
+        self.trickle = False  # Send a byte every 50 ms
+        self.status = 200  # Or a function of a Request. An error's body quotes the request, as some servers' do
+        self.body = None  # Bytes to send in place of a proper reply, or a function from a Request to them
+        self.headers = {}
+        self.cut_off = False
+        self.models = ["tiny"]
+        self.requests = []
 
     def settings(self, shape="compatible"):
         model, path = MODELS[shape]
@@ -76,9 +79,12 @@ class ModelServer:
                 server.requests.append(request)
                 if server._stopping.wait(None if server.hang else server.delay_s):
                     return
-                body = server.body if server.body is not None else json.dumps(server._answer(request)).encode()
+                status = server.status(request) if callable(server.status) else server.status
+                body = server.body(request) if callable(server.body) else server.body
+                if body is None:
+                    body = json.dumps(server._answer(request, status)).encode()
                 with contextlib.suppress(ConnectionError):
-                    self.send_response(server.status)
+                    self.send_response(status)
                     headers = {"Content-Type": "application/json", "Content-Length": len(body), **server.headers}
                     for name, value in headers.items():
                         self.send_header(name, value)
@@ -95,9 +101,9 @@ class ModelServer:
 
         return Handler
 
-    def _answer(self, request):
+    def _answer(self, request, status):
         path = request.path.partition("?")[0]
-        if self.status != 200:
+        if status != 200:
             return {"type": "error", "error": {"type": "error", "message": f"{request.headers} {request.text}"}}
         if path.endswith("/api/tags"):
             return {"models": [{"name": name, "size": len(name)} for name in self.models]}
@@ -108,7 +114,8 @@ class ModelServer:
         if path.endswith("/messages"):
             return {
                 "id": "msg_1", "type": "message", "role": "assistant", "model": request.json["model"],
-                "content": [{"type": "text", "text": text}], "stop_reason": "max_tokens" if self.cut_off else "end_turn",
+                "content": [{"type": "text", "text": text}],
+                "stop_reason": "max_tokens" if self.cut_off else "end_turn",
                 "usage": {"input_tokens": INPUT_TOKENS, "output_tokens": OUTPUT_TOKENS},
             }  # fmt: skip
         if path.endswith(":generateContent"):
