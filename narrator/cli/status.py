@@ -34,12 +34,16 @@ def status(as_json: output.Json = False) -> None:
     for model, used in report["usage"].items():
         tokens = f"{used.input_tokens:,} tokens in, {used.output_tokens:,} out"
         facts.append(("Spent", f"${used.dollars:.4f} on {model}: {used.calls:,} calls, {tokens}"))
-    if report["microphone"]:
+    if room := report["room"]:
+        reach = f"port {room['port']}{' of the LAN' if room['lan'] else ''}"
+        shared = ", ".join(room["projects"] or ["every project"])
+        facts.append(("Room", f"open until {_clock(room['closes_at'])} on {reach}, sharing {shared}"))
+    if report["microphone"] and not room:
         facts.append(("Held", f"{report['microphone']} is using the microphone"))
     if report["spooled"]:
         facts.append(("Spool", f"{report['spooled']} events wait for a daemon"))
     if last := report["last"]:
-        facts.append(("Last", f"{_clock(last.time)} {_source(last)}, {last.fate}: {_words(last)}"))
+        facts.append(("Last", describe(last)))
     output.print_table([*facts, *(("Problem", problem) for problem in report["problems"])])
     if report["sessions"]:
         print()
@@ -89,6 +93,7 @@ def gather() -> dict[str, Any]:
         "model": None,
         "sessions": [],
         "last": None,
+        "room": None,
         "usage": {},
     }
     for read in (_snooze, _stored, lambda: {"model": file.load().summary.model or None}):
@@ -117,13 +122,16 @@ def _stored() -> dict[str, Any]:
 
     from narrator.history import History, Usage
     from narrator.policy.sessions import Session, Sessions
+    from narrator.room import sharing
 
     stored, now = History(), time.time()
     sessions = Sessions(stored.notes("session", Session) if switch.is_on() else {})
     over = set(sessions.over(now, psutil.pid_exists))
     shown = [each for key, each in sessions.by_key.items() if key not in over and each.matters(now)]
     shown.sort(key=lambda each: (_STATE_ORDER.index(each.state), each.since))
+    room = stored.notes(sharing.NOTE_TOPIC, sharing.Room).get(sharing.NOTE_KEY)
     return {
+        "room": room.describe() if room and now < room.closes_at else None,
         "sessions": [each.card() for each in shown],
         "last": next(iter(stored.recent(1)), None),
         "usage": stored.notes("usage", Usage),
@@ -136,6 +144,10 @@ def _daemon(daemon: dict[str, Any] | None) -> str:
     if not daemon["answering"]:
         return f"process {daemon['pid']} does not answer; if that lasts, run `narrator daemon stop`"
     return f"process {daemon['pid']}, {daemon['queued']} queued"
+
+
+def describe(briefing: "Briefing") -> str:
+    return f"{_clock(briefing.time)} {_source(briefing)}, {briefing.fate}: {_words(briefing)}"
 
 
 def _source(briefing: "Briefing") -> str:
