@@ -33,9 +33,8 @@ def load_user_lexicon() -> dict[str, str]:
         raise NarratorError(f"{user_path()}: {error}; {example}") from None
     for written, said in table.items():
         if isinstance(said, dict):
-            raise NarratorError(
-                f'{user_path()}: `{written}` starts a table; use no [headings], and quote a dotted word: "node.js" = ...'
-            )
+            fix = 'use no [headings], and quote a dotted word: "node.js" = ...'
+            raise NarratorError(f"{user_path()}: `{written}` starts a table; {fix}")
         if not isinstance(said, str) or not written.strip():
             raise NarratorError(f"{user_path()}: `{written}` needs a word and its sound in quotes; {example}")
         if max(len(written), len(said)) > MAX_ENTRY_CHARS:

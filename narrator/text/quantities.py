@@ -31,9 +31,13 @@ _UNITS = {
 }  # fmt: skip
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALES = {"k": "thousand", "K": "thousand", "M": "million", "m": "million", "B": "billion", "bn": "billion"}
+_AFTER_SCALE = r"(?<=\d )(?:thousand|[mb]illion)"
 _CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
 _STATUS = "20[0-46]|30[1-478]|40[0-9]|41[0-8]|42[2-9]|431|451|50[0-4]"
-_COUNTED = r" ?(?:%|percent|(?!(?:errors|responses|status|codes|pages|redirects|is|was|as|has|means|happens|occurs|comes|unless)\b)[a-z]+s\b)"
+_NEVER_COUNTED = "errors|responses|status|codes|pages|redirects|is|was|as|has|means|happens|occurs|comes|unless"
+_COUNTED = rf" ?(?:%|percent|(?!(?:{_NEVER_COUNTED})\b)[a-z]+s\b)"
+_MONTH = rf"({'|'.join(month[:3] for month in _MONTHS)})(?:t|uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
+_DAY = r"([0-3]?\d)(?:st|nd|rd|th)?"
 _FRACTIONS = {"1/2": "half", "1/3": "a third", "2/3": "two thirds", "1/4": "a quarter", "3/4": "three quarters"}
 
 
@@ -71,8 +75,8 @@ def _date(year: str, month: str, day: str) -> str:
     return f"{_day(_MONTHS[(int(month) - 1) % 12], day)}, {_in_pairs(year)}"
 
 
-def _named_date(match: Match) -> str:
-    return _day(next(month for month in _MONTHS if month.startswith(match[1])), match[2])
+def _named_date(month_start: str, day: str) -> str:
+    return _day(next(month for month in _MONTHS if month.startswith(month_start)), day)
 
 
 def _time(match: Match) -> str:
@@ -122,7 +126,7 @@ def _money(match: Match) -> str:
 
 def _measure(match: Match) -> str:
     number, gap, unit = match.groups()
-    if gap and unit in ("us", "m", "d", "w", "y", "mo", "pt") or unit == "min" and after(match).startswith(" and"):
+    if (gap and unit in ("us", "m", "d", "w", "y", "mo", "pt")) or (unit == "min" and after(match).startswith(" and")):
         return match[0]
     if unit == "B" and not gap and re.match(r" (?:param|model|token|row|user|record)", after(match)):
         return f"{number} billion"
@@ -147,7 +151,7 @@ def _status(match: Match) -> str:
 def _ratio(match: Match) -> str:
     if match[0] in _FRACTIONS and after(match).startswith(" of "):
         return _FRACTIONS[match[0]]
-    if match[0] == "24/7" or match[0] == "50/50" and "split" in after(match):
+    if match[0] == "24/7" or (match[0] == "50/50" and not re.match(r" (?:test|pass|check)", after(match))):
         return f"{match[1]} {match[2]}"
     if all(re.fullmatch(_STATUS, side) for side in match.groups()) and match[1] != match[2]:
         return f"{match[1]} or {match[2]}"
@@ -165,12 +169,8 @@ def _hex(match: Match) -> str:
 
 
 def _long_number(match: Match) -> str:
-    if (
-        match[0].endswith("000")
-        and len(match[0]) <= MAX_SPELLED_DIGITS
-        or re.match(_COUNTED, after(match))
-        and len(match[0]) < 10
-    ):
+    is_round = match[0].endswith("000") and len(match[0]) <= MAX_SPELLED_DIGITS
+    if is_round or (len(match[0]) < 10 and re.match(_COUNTED, after(match))):
         return match[0]
     return _digits(match[0]) if len(match[0]) <= MAX_SPELLED_DIGITS else "a long number"
 
@@ -179,7 +179,7 @@ say_quantities = Rewrite(
     # Places
     (rf"(\.(?:{EXTENSIONS})|[a-z]file):(\d+(?:[-–,]\d+){{0,5}})", _lines),
     (r"\bL(\d{2,5})(?:[-–]L?(\d+))?\b", lambda m: f"lines {m[1]} to {m[2]}" if m[2] else f"line {m[1]}"),
-    (r"(?:(?<=localhost)|(?<=\.\d)|(?<=\.\d\d)|(?<=\.\d{3})|(?<=\.[a-z]{3})|(?<=\.io)|(?<= )):(\d{2,5})\b", r" port \1"),
+    (r"(localhost|\.\d{1,3}|\.[a-z]{3}|\.io| ):(\d{2,5})\b", r"\1 port \2"),
     (r"(?<=[a-z]):(\d{4,5})\b", r" port \1"),
     (r"\b(\d{4,5}):(\d{2,5})\b", lambda m: f"{_in_pairs(m[1])} to {_in_pairs(m[2])}"),
     (
@@ -190,10 +190,15 @@ say_quantities = Rewrite(
     # Dates and times
     (r"\b((?:19|20)\d\d)[-/]([01]\d)[-/]([0-3]\d)(T(?=\d)|\b)", lambda m: _date(m[1], m[2], m[3]) + (m[4] and " at ")),
     (r"\b([0-3]?\d)/([0-3]?\d)/((?:19|20)\d\d)\b", lambda m: _date(m[3], m[1], m[2])),
-    (rf"\b({'|'.join(month[:3] for month in _MONTHS)})(?:t|uary|ruary|ch|il|e|y|ust|tember|ober|ember)?\.? ([0-3]?\d)(?:st|nd|rd|th)?\b", _named_date),
+    (rf"\b{_MONTH}\.? {_DAY}\b", lambda m: _named_date(m[1], m[2])),
+    (rf"{_START}{_DAY} {_MONTH}\b", lambda m: _named_date(m[2], m[1])),
     (r"(?<=:\d\d)[-–](?=\d\d?:\d\d)|(?<=[ap]m)[-–](?=\d)", " to "),
     (r"(?<=:\d\d)(?:\.\d+)?Z\b", " UTC"),
-    (rf"{_START}([01]?\d|2[0-3])(?=:[0-5]\d\b|:[0-5]\d[ap]m| ?[apAP]\.?[mM]\b)(?::(\d\d)(?::(\d\d))?)?(?: ?([apAP])(?:\.[mM]\.(?= [a-z])|\.?[mM]\b))?", _time),
+    (
+        rf"{_START}([01]?\d|2[0-3])(?=:[0-5]\d\b|:[0-5]\d[ap]m| ?[apAP]\.?[mM]\b)(?::(\d\d)(?::(\d\d))?)?"
+        r"(?: ?([apAP])(?:\.[mM]\.(?= [a-z])|\.?[mM]\b))?",
+        _time,
+    ),
     (rf"{_START}({_NUMBER}):(\d{{1,3}})\b", r"\1 to \2"),
     # Numbered things
     (r"#(?=\d*+[a-fA-F]|0)([\da-fA-F]{6}|[\da-fA-F]{3})\b", _hex),
@@ -217,7 +222,7 @@ say_quantities = Rewrite(
     (r"(?<=\d)_(?=\d{3}\b|\d{3}_)", ","),
     (rf"{_START}({_NUMBER})[x×](?=\d)", r"\1 by "),
     (rf"{_START}({_NUMBER}) ?[x×](?!\w)", r"\1 times"),
-    (r"(?<![\w-])[~≈] ?(?=[\d.])", lambda m: "" if re.search(r"(?i)(?:about|around|roughly) $", before(m)) else "about "),
+    (r"(?i)(\b(?:about|around|roughly) )?(?<![\w-])[~≈] ?(?=[\d.])", lambda m: m[1] or "about "),
     (r"(?<=\d)/(?=[-−]\d)", ", "),
     (r"(?<![\w)%])[-−](?=\d)", "minus "),
     (rf"(?<![\w.-])({_NUMBER}(?:%|[a-zA-Z]{{1,3}})?)(?:-| ?– ?|\.\.=?)(?=\d[\d.,]*+(?!-\d))", r"\1 to "),
@@ -228,7 +233,7 @@ say_quantities = Rewrite(
     (r"(?<=\d[dhms])(?=\d+(?:\.\d+)?(?:[hms]|ms)(?:\b|\d))", " "),
     (r"\b(19|20)([1-9])0s\b", lambda m: f"{m[1]} {_DECADES[int(m[2]) - 1]}"),
     (rf"{_START}(?![48]K\b)({_NUMBER})(k|K|M|bn)\b", lambda m: f"{m[1]} {_SCALES[m[2]]}"),
-    (rf"{_START}(?![23]d\b(?! ago))({_NUMBER}|(?<=\d )thousand)([ -]?)({_UNIT})(?![\w'’])", _measure),
+    (rf"{_START}(?![23]d\b(?! ago))({_NUMBER}|{_AFTER_SCALE})([ -]?)({_UNIT})(?![\w'’])", _measure),
     (r"(?<![\w.])\d{1,3}\.\d\d(?![\w%]|\.\d| (?:percent|times|thousand|million))", _two_part_version),
     (r"(?<=\d) ?%", " percent"),
     (r"(?<=\b(?:[Ii]n|of|by) )20[1-9]\d\b(?! [a-z]+s\b)", lambda m: _in_pairs(m[0])),

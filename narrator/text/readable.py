@@ -10,10 +10,11 @@ MAX_PASSES = 8
 
 _SIGN_NAMES = {
     "*": "star", "**": "double star", "->": "arrow", "=>": "arrow", "?.": "optional chaining", "?": "question mark",
-    "!": "exclamation mark", ".": "dot", "..": "dot dot", "...": "ellipsis", ",": "comma", ";": "semicolon", ":": "colon",
-    "/": "slash", "\\": "backslash", "_": "underscore", "-": "dash", "--": "double dash", "#": "hash", "~": "tilde",
-    "|": "pipe", "$": "dollar sign", "@": "at sign", "^": "caret", "[]": "empty list", "{}": "empty braces",
-    '""': "empty string", "''": "empty string", "\\n": "newline", "\\t": "tab", "\\r\\n": "CRLF", "??": "nullish coalescing",
+    "!": "exclamation mark", ".": "dot", "..": "dot dot", "...": "ellipsis", ",": "comma", ";": "semicolon",
+    ":": "colon", "/": "slash", "//": "double slash", "\\": "backslash", "_": "underscore", "-": "dash",
+    "--": "double dash", "#": "hash", "~": "tilde", "|": "pipe", "$": "dollar sign", "@": "at sign", "^": "caret",
+    "[]": "empty list", "{}": "empty braces", '""': "empty string", "''": "empty string", "\\n": "newline",
+    "\\t": "tab", "\\r\\n": "CRLF", "??": "nullish coalescing",
 }  # fmt: skip
 _HTML = (
     "a|b|i|u|s|p|em|strong|code|kbd|br|hr|sub|sup|span|div|img|details|summary|del|ins|mark|small|pre|ul|ol|li|h[1-6]"
@@ -37,9 +38,10 @@ def _code(match: Match) -> str:
     if code in _SIGN_NAMES:
         return _SIGN_NAMES[code]
     code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code).strip()
-    code = re.sub(r"(?<=\w)\*\*(?=\d)", "^", code)
+    code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
-    code = re.sub(r"(?<=[\w)])->(?=\w)", "." if re.match(r"\$|(?:this|self)\b", code) else "->", code)
+    code = re.sub(r"(?<=[\w)])->(?=\w)", "." if re.match(r"\$|(?:this|self|obj|ptr|ctx)\b", code) else "->", code)
+    code = re.sub(r"(?<=\w)\?(?=: ?\w)| \./\.\.\.$", "", code)  # An optional field; all of a Go module
     return re.sub(r" \.$", " dot", code)
 
 
@@ -53,9 +55,8 @@ def _status(match: Match) -> str:
     left, right = re.split(r"[.,;|!] ", before(match, 80))[-1], re.split(r"[.,;|!] ", after(match, 80))[0]
     closes = left.strip() and not re.match(r" ?[^\W_]", right)
     if match[0] in _GOOD:
-        is_verdict = (
-            left.rstrip(" *").endswith(":") or len(left.split()) == 1 and bool(re.match(" ?[,|]", after(match)))
-        )
+        is_cell = len(left.split()) == 1 and re.match(" ?[,|]", after(match))
+        is_verdict = is_cell or left.rstrip(" *").endswith(":")
         return " OK" if closes and is_verdict else " "
     if _SAYS_BAD.search(left + right):
         return " "

@@ -15,6 +15,7 @@ _FOLDERS = re.compile(
 _ROOTS = re.compile(r"Users|home|root|usr|etc|var|tmp|opt|mnt|srv|bin|private|Library|Applications|workspaces?|app|src")
 _FILE = re.compile(r"[^:]*\.[A-Za-z][A-Za-z0-9]{0,7}(?::[\d,–-]+)*|(?:Docker|Make|Gem|Proc|Just)file(?::\d+)?")
 _PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Express|Nest)\.js|ASP\.NET|\.NET")
+_NOT_A_PATH = re.compile(r"~?[$.]?\d[\d.,]*+[A-Za-z]{0,3}/(?!.*\.[a-z])|[Ww]/$")  # A price, a rate, or "with"
 _NUMBERED = {"pull": "PR", "pulls": "PR", "pull-requests": "PR", "issues": "issue", "merge_requests": "merge request"}
 HASH = r"(?!ed25519\b|\d+e\d+\b|[a-f]+\d{1,3}\b(?<![\da-f]{9}))(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,128}+"
 UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
@@ -42,7 +43,9 @@ def _link(match: Match) -> str:
 def _path(match: Match) -> str:
     path = match[0].rstrip(".,:")
     parts = [part for part in re.split(r"[/\\]", path) if part.strip(".~")]
-    if not parts or any(map(_PRODUCT.fullmatch, parts)) or path.startswith("@") and not _FILE.fullmatch(parts[-1]):
+    if not parts or _NOT_A_PATH.match(path) or any(map(_PRODUCT.fullmatch, parts)):
+        return match[0]
+    if path.startswith("@") and not _FILE.fullmatch(parts[-1]):  # A package with its scope
         return match[0]
     if len(parts) > 1 and all(re.fullmatch(rf"[\w.-]*\.(?:{EXTENSIONS})", part) for part in parts):
         name = " and ".join(parts)
@@ -71,9 +74,11 @@ def _commit(match: Match) -> str:
 
 
 def _hash(match: Match) -> str:
-    if _NAMED_BY.search(before(match)) or not before(match).strip() and re.match(r" ?[:—–-] ", after(match)):
+    is_label = not before(match).strip() and re.match(r" ?[:—–-] ", after(match))
+    if is_label or _NAMED_BY.search(before(match)):
         return ""
     name = "an ID" if "-" in match[0] else "a commit" if len(match[0]) <= 12 or len(match[0]) == 40 else "a hash"
+    name = "some commits" if ".." in match[0] else name
     return name if before(match).strip() else name[0].upper() + name[1:]
 
 

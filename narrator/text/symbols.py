@@ -8,9 +8,9 @@ from narrator.text.words import spell
 
 _SHORTHAND = {
     "e.g.": "for example", "e.g": "for example", "i.e.": "that is", "i.e": "that is", "vs.": "versus", "vs": "versus",
-    "approx.": "approximately", "w/o": "without", "w/": "with", "b/c": "because", "incl.": "including", "cf.": "compare",
-    "excl.": "excluding", "a.k.a.": "also known as", "aka": "also known as", "w.r.t.": "with respect to",
-    "+/-": "plus or minus", "esp.": "especially", "min.": "min", "max.": "max",
+    "approx.": "approximately", "w/o": "without", "w/": "with", "b/c": "because", "incl.": "including",
+    "cf.": "compare", "excl.": "excluding", "a.k.a.": "also known as", "aka": "also known as",
+    "w.r.t.": "with respect to", "+/-": "plus or minus", "esp.": "especially", "min.": "min", "max.": "max",
 }  # fmt: skip
 _KEYS = {
     "ctrl": "control", "cmd": "command", "opt": "option", "esc": "escape", "del": "delete", "win": "Windows",
@@ -19,13 +19,16 @@ _KEYS = {
 _OPERATORS = {
     "===": "strictly equals", "!==": "does not strictly equal", "==": "equals", "!=": "does not equal",
     "≠": "does not equal", "<>": "does not equal", ">=": "greater than or equal to", "<=": "less than or equal to",
-    "≥": "at least", "≤": "at most", "&&": "and", "||": "or", "??": "or else", "+=": "plus equals", "-=": "minus equals",
+    "≥": "at least", "≤": "at most", "&&": "and", "||": "or", "??": "or else", "+=": "plus equals",
+    "-=": "minus equals", "*=": "times equals", "/=": "divide equals", "|=": "or equals",
     ":=": "colon equals", "++": "plus plus", "<<": "shifted left by", ">>": "shifted right by", "=": "equals",
-    "<": "less than", ">": "greater than", "+": "plus", "&": "and", "×": "times", "÷": "divided by", "±": "plus or minus",
-    "≈": "about", "^": "to the power of", "∞": "infinity", "%": "percent", "@": "at", "§": "section", "°": "degrees",
-    "²": "squared", "³": "cubed", "√": "square root of", "½": "half", "¼": "a quarter", "¾": "three quarters",
-    "π": "pi", "λ": "lambda", "Δ": "delta", "α": "alpha", "β": "beta", "σ": "sigma", "−": "minus",
+    "<": "less than", ">": "greater than", "+": "plus", "&": "and", "×": "times", "÷": "divided by",
+    "±": "plus or minus", "≈": "about", "^": "to the power of", "∞": "infinity", "%": "percent", "@": "at",
+    "§": "section", "°": "degrees", "²": "squared", "³": "cubed", "√": "square root of", "½": "half", "¼": "a quarter",
+    "¾": "three quarters", "π": "pi", "λ": "lambda", "Δ": "delta", "α": "alpha", "β": "beta", "σ": "sigma",
+    "−": "minus",
 }  # fmt: skip
+_LIMITS = {"<": "less than ", ">": "more than ", "<=": "at most ", ">=": "at least "}
 _PERIODS = {
     "s": "second", "sec": "second", "min": "minute", "h": "hour", "hr": "hour", "mo": "month", "yr": "year",
     "op": "operation", "req": "request",
@@ -67,6 +70,14 @@ def _bound(match: Match) -> str:
     return match[0]
 
 
+def _short_flag(match: Match) -> str:
+    letters, number = match.groups()
+    if letters == "Wall":
+        return "dash W all"
+    is_word = letters in ("race", "name", "type", "exec", "run", "tags", "path", "jar", "std")
+    return f"dash {letters if is_word else spell(letters)} {number}".rstrip()
+
+
 def _greater(match: Match) -> str:
     if re.match(rf"[\w-]+\.(?:{EXTENSIONS})\b", after(match)):
         return " to "
@@ -87,15 +98,17 @@ say_shorthand = Rewrite(
     (r"\b[OΘ]\(((?:[^()]|\([^()]{1,20}\)){1,40}+)\)", _complexity),
     (r"\^([23])\b(?!\.\d)(?<=[\w)]..)", lambda m: " squared" if m[1] == "2" else " cubed"),
     (r" ?(>=|<=|≥|≤) ?v?(\d+(?:\.\d+){0,3})(?![\w%]|\.\d| (?:ms|[KMG]B|seconds))", _bound),
-    (r"(?<![\w)] )(?<![\w)])[<>]=?(?=\$?\d)|(?<= )[<>]=?(?=\$?\d)", lambda m: {"<": "less than ", ">": "more than ", "<=": "at most ", ">=": "at least "}[m[0]]),
+    (r"(?<![\w)] )(?<![\w)])[<>]=?(?=\$?\d)|(?<= )[<>]=?(?=\$?\d)", lambda m: _LIMITS[m[0]]),
     (r"\b2>&1", ""),
     (r"(?<![\w-])--(?=[A-Za-z])", ""),
-    (r"(?<![\w)%-])-([A-Za-z]{1,4})\b(?![-'])", lambda m: f"dash {m[1] if m[1] in ('race', 'name', 'type', 'exec', 'run') else spell(m[1])}"),
+    (r"(?<![\w)%-])-([A-Za-z]{1,4})(\d{0,3})\b(?![-'])", _short_flag),
     (r"(?<=\w)==(?=\d+\.\d)", " version "),
 )  # fmt: skip
 
 say_symbols = Rewrite(
     (r"(?<=\w)\[\]", " array"),
+    (r"\[\](?=[A-Za-z])", " slice of "),
+    (r"%(\w{2,40})%|&(?=mut |self\b|str\b)", r" \1 "),
     (r"\b(\w{1,60}+)<([\w ,.|]{1,80}+)>", _generic),
     (r"\b(\w{1,60}+)<([\w ,.|]{1,80}+)>", _generic),  # Once more for a nested type
     (r"\b([Ll]ist|[Dd]ict|[Ss]et|[Tt]uple)\[([\w ,.|]{1,80}+)\]", _generic),
@@ -115,7 +128,7 @@ say_symbols = Rewrite(
     (r"(?<=\b\w) - (?=\w\b)", " minus "),
     (r"(?<=\w)--(?!\w)", " minus minus"),
     (r"(?<![\w ])~(?=\w)|(?<= )~(?=\d)", "about "),
-    (r"={4,}|\+{3,}|[<>]{3,}|@@|\^(?!\w)", " "),
+    (r"={4,}|\+{3,}|[<>]{3,}|@@|\^(?!\w)|(?<![\w)])(?<![\w)] )\^", " "),
     (_any_of(_OPERATORS), lambda m: f" {_OPERATORS[m[0]]} "),
     (r"\| ?| [-–—]{1,2} |[—–·]|(?<=\w)--(?=\w)", ", "),
     (r"::|(?<=\w):(?=\w)|(?<=\w)\((?=\S)", " "),

@@ -19,6 +19,17 @@ _SPELLED_BY_ENGINE = re.compile(r"[^AEIOUY]+|API|URL|UI|ID|IP|OS|AI|CPU|GPU|UUID
 _NO_ENGLISH_WORD = re.compile(
     r"(?!ARCH|[AEO](?:DD|ND|RG|SK|NV|PP|CT|PT|RR)S)[AEIOU][^AEIOUY]{3,4}|[^AEIOUYS]{3,4}[AEIOU]"
 )
+# Names are often two of these run together, which espeak reads as one word: datetime as "datty time".
+_PART = (
+    "api|app|area|args?|async|auth|base|buf|cache|char|check|class|cli|client|code|conf|config|core|create|css|ctx|data"
+    "|date|db|delete|dev|dict|dir|docs?|env|error|event|exec|file|func|get|git|hash|here|hook|host|html|http|image|info"
+    "|init|json|key|kube|lib|line|lint|list|load|lock|log|make|map|mode|name|node|open|page|parse|parser|path|pipe|pool"
+    "|press|proto|proxy|query|queue|ref|repo|route|rule|save|schema|scope|server|set|size|source|spec|sql|state|store"
+    "|str|style|sync|sys|test|text|time|token|tool|trace|tree|type|update|uri|url|user|utils?|uuid|value|view|vite|web"
+    "|write|xml|yaml|zone"
+)
+_ENGLISH_COMPOUND = r"\w+(?:line|base)s?$|prototype|onset|typeset|dataset|checklist|(?:user|file)name"
+_TWO_PARTS = re.compile(rf"(?!{_ENGLISH_COMPOUND})({_PART}|go|on|py)((?:{_PART})s?)")
 
 
 def spell(letters: str) -> str:
@@ -46,7 +57,7 @@ def _name(name: str, lexicon: Mapping[str, str]) -> str:
     if said := _look_up(name, lexicon):
         return said
     if name.isalpha() and name[1:].islower():
-        return _glued(name)
+        return _glued(name, lexicon)
     if "'" in name:
         owner, _, ending = name.partition("'")
         return _possessive(_name(owner, lexicon)) if ending == "s" else name
@@ -94,8 +105,9 @@ def _extension(part: str, lexicon: Mapping[str, str]) -> str:
     return spell(part) if part in ("ex", "exs", "ai", "a", "so", "el") else _name(part, lexicon)
 
 
-def _glued(word: str) -> str:
-    """Endings that tools' names share."""
+def _glued(word: str, lexicon: Mapping[str, str]) -> str:
+    if parts := _TWO_PARTS.fullmatch(word.lower()):
+        return " ".join(_name(part, lexicon) for part in parts.groups())
     if len(word) > 4 and (ending := re.search(r"(?:ctl|js|db|fmt|cli|sql|sdk)$", word)):
         said = {"ctl": "control", "fmt": "format"}.get(ending[0]) or spell(ending[0])
         return f"{word[: ending.start()]} {said}"
