@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from narrator.summary.offline.cues import anchor_of, any_of, opening, weigh
 from narrator.summary.offline.grammar import is_command
 from narrator.summary.offline.sentences import Sentence
 
@@ -12,9 +13,10 @@ CLOSING_WORDS = 70  # Of prose that may follow an ask; with more, the agent has 
 
 
 class Urge(IntEnum):
-    HINT = 1  # "If you like, I can..."
+    HINT = 1  # "If you like, I can...", which is not worth saying
     OFFER = 2  # "Want me to commit?"
-    NEED = 3
+    DECISION = 3  # "Postgres or SQLite?"
+    ACTION = 4  # "Please rerun it.": the work cannot be finished without it
 
 
 class Ask(NamedTuple):
@@ -22,48 +24,70 @@ class Ask(NamedTuple):
     urge: Urge
     anchor: str = ""
 
+    @property
+    def is_needed(self) -> bool:
+        return self.urge >= Urge.DECISION
 
-_PLEASANTRY = re.compile(
-    r"anything else|keep going on anything|something else (?:i|you)|what(?:'s| is) next|(?:do|work on|tackle|like) next\?|what (?:else|next)"
-    r"|(?:how|what) (?:else )?can i (?:help|assist|do)|any (?:other |more |further )?questions|does that (?:help|answer|clarify)"
-    r"|let me know if (?:you|there|anything)|feel free|happy to|what would you like (?:me )?to (?:do|work on)\b"
+
+_PLEASANTRY = any_of(
+    r"anything else|something else (?:i|you)|on anything|what is next|(?:do|work on|tackle|like) next\?",
+    r"what (?:else|next)|(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do)|feel free|happy to",
+    r"any (?:other |more |further )?questions|does that (?:help|answer|clarify)|let me know if (?:you|there|anything)",
+    r"what would you like (?:me )?to (?:do|work on)|like any (?:\w+ )?(?:adjustments|changes|tweaks)",
 )
-_OFFER = re.compile(
-    r"\b(?:want|like|need) (?:me|us) to\b|\b(?:should|shall|can|may) (?:i|we)\b|\b(?:do you )?want to\b|^(?:do you )?want\b|^would you like"
-    r"|^(?:ready|ok|okay|good) (?:to|for)\b"
+_OFFER = any_of(
+    r"(?:want|like|need) (?:me|us) to|(?:should|shall|can|may) (?:i|we)|want to",
+    r"^(?:do you )?want|^would you like|^(?:ready|ok|okay|good) (?:to|for)",
 )
-_HOUSEKEEPING = re.compile(
-    r"\b(?:commit|push|pr|pull request|merge|also|too|as well|else|either|anything|any of|next|keep going|more detail"
-    r"|explain|elaborate|walk you|show you|deeper)\b"
+_HOUSEKEEPING = any_of(r"commit|push|pr|pull request|merge|also|too|as well|either|any of")
+_MORE_WORK = any_of(r"else|anything|next|keep going|more detail|explain|elaborate|walk you|show you|deeper")
+_WEIGHS_WAYS = re.compile(r"\bor\b.*\b(?:revert|leave|keep|split|fold|squash|separate\w*|instead|first|wait)\b")
+_GO_AHEAD = any_of(r"proceed|continue|go ahead|move on|(?:start|begin|for) (?:the )?implement\w*|approve")
+_HINT = any_of(
+    r"if (?:you (?:would )?(?:want|like|prefer|rather|wish)|helpful|useful|needed)\b.*\bi (?:can|will|could)",
+    r"i (?:can|could)\b.*\bif (?:you|that|helpful|useful)|say the word|let me know if you (?:want|would|need)",
 )
-_GO_AHEAD = re.compile(r"\b(?:proceed|continue|go ahead|move on|(?:start|begin|for) (?:the )?implement\w*|approve)\b")
-_HINT = re.compile(
-    r"\bif (?:you(?:'d)? (?:want|like|prefer|rather|wish|would like)|helpful|useful|needed)\b.*\bi(?: can|'ll| will| could)\b"
-    r"|\bi (?:can|could)\b.*\bif (?:you|that|helpful|useful)|\bsay the word\b|\blet me know if you(?:'d| want| would)"
+_OPTIONAL = any_of(r"if you (?:would )?(?:want|like|prefer|rather|ever)|or tell me|if (?:that|it|this) (?:still|does)")
+_INPUT = (
+    r"(?:details?|information|context|key|token|credentials|password|url|path|name|logs?|output|errors?|dump"
+    r"|trace\w*|results?|contents?|screenshot|access|permission|answer|input)"
 )
-_REQUEST = re.compile(
-    r"\b(?:(?<!if you )please (?!note|let me know if|feel|see)\w+"
-    r"|(?:let me know|tell me) (?:which|what|whether|how|when|once|where|your|the|and)"
-    r"|(?:and|then) (?:(?:check|see) (?:whether|if)|let me know|tell me|report back|paste|send me|share)"
-    r"|(?:send|give|show|point|ping) me|paste (?:(?:the|that|your) (?:\w+ ){0,2}(?:output|error|logs?|dump|trace\w*|results?|url|contents?)|(?:it|them) (?:here|back))|reply (?:with|§)|(?:just )?say §"
-    r"|i(?:'ll| will| still| just|'d)? (?:need|like) (?:you|your|to know|(?:a|an|the|one|some|more) (?:\w+ ){0,2}"
-    r"(?:decision|answer|approval|confirmation|details?|information|context|key|token|credentials|password|url|path|name|logs?|output))"
-    r"|(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) (?:your \w+|you\b|clarification|confirmation|approval|a decision)"
-    r"|needs? (?:\w+ )?(?:credentials|to be (?:run|done|set|approved) (?:manually|by you))"
-    r"|(?:once|after|when|as soon as) you(?:'ve| have)? [^,]{1,80}, (?:i(?:'ll| will| can)|we(?:'ll| can))"
-    r"|if you (?:can )?(?:confirm|approve|agree|share|provide|send|paste|give|grant|tell|point)"
-    r"|if (?:that|this|it|the plan) (?:all )?(?:looks|sounds|works) (?:good|right|ok\w*|for you)"
-    r"|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)|needs? (?:\w+ ){1,3}from you|up to you\W*$|^your call\W*$)"
+_ASKS_ACTION = any_of(
+    r"(?<!if you )please (?!note|let me know|feel|see|confirm|review|choose|pick)\w+",
+    r"(?:can|could|would) you (?:please )?(?!like|prefer|rather|want|also|confirm)\w+",
+    r"(?:and|then) (?:(?:check|see) (?:whether|if)|report back|paste|send me|share)",
+    r"(?:and|then) (?:let me know|tell me)(?! what you think| if (?:you|anything))",
+    r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when|once|where)|(?:send|give|show|point|ping) me",
+    rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
+    rf"i (?:will |still |just |would )?need (?:you|to know|to see|(?:a|an|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
+    r"needs? (?:\w+ )?(?:credentials|to be (?:run|done|set|approved) (?:manually|by you))|needs? (?:\w+ ){1,3}from you",
+    r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
+    r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
+    r"^(?:re-?run|run|add|set|switch|grant|enable|start|restart|install|log) [^,]{1,80},? (?:and|then) i (?:will|can) \w+",
 )
-_DUTY = re.compile(r"\byou(?:'ll| will| still| now| just)* (?:need to|have to|must) \w+")
-_DUTY_TITLE = re.compile(
-    r"\b(?:action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)"
-    r"|you need to|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set))\b"
+_ASKS_DECISION = any_of(
+    r"please (?:confirm|review|choose|pick)|(?:let me know|tell me) (?:which|what(?! you think)|whether|how|your|the|and)",
+    r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
+    r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
+    r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "
+    r"(?:your \w+|you|clarification|confirmation|approval|(?:a|one) decision)",
+    r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
+    r"if (?:that|this|it|the plan) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
 )
-_QUESTIONS_TITLE = re.compile(r"\b(?:questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input)\b")
-_RETRY = re.compile(
-    r"^(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)\b"
+_DUTY = any_of(r"you (?:will |still |now |just )*(?:need to|must) \w+|you will have to \w+")
+_DUTY_TITLE = any_of(
+    r"action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)",
+    r"you need to|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
 )
+_QUESTIONS_TITLE = any_of(r"questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input")
+_RETRY = opening(r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)")
+_OPENS_CHOICE = opening(
+    r"(?:would|do|which|what|how|can|could|is|are|want)(?! (?:i|we|it|was|changed|this|you (?:can|need|get)))"
+    r"(?=.*\b(?:you|should|me|shall)\b)",
+    r"(?:should|shall) \w+",
+)
+_ADDRESSES_USER = any_of(r"you|your|me|i")
+_ANSWERS = opening(r"yes|no|because|not|nope|it|they|the|nothing|probably")
 
 
 def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> list[Ask]:
@@ -72,100 +96,91 @@ def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> lis
     words_after = 0
     for sentence in reversed(sentences):
         is_closing = words_after <= CLOSING_WORDS
-        if sentence.kind not in ("quote", "row") and (ask := _ask(sentence, did_work, is_held_up, is_closing)):
-            is_answered = sentence.is_question and _is_rhetorical(sentence, sentences)
-            if not is_answered:
-                found.append(ask)
-                continue
-        # A list of options after a question does not make the question any less the last word.
-        words_after += len(sentence.cues.split()) // (6 if sentence.depth else 1)
-    return sorted(found, key=lambda ask: (-ask.urge, -_directness(ask.sentence), ask.sentence.index))
+        ask = None
+        if sentence.kind in ("quote", "row") or (sentence.parent and opens_choice(sentence.parent)):
+            pass
+        elif sentence.is_question or opens_choice(sentence):
+            if _is_meant(sentence, sentences, did_work, is_closing):
+                ask = _question(sentence, did_work, is_held_up)
+        elif sentence.items and _DUTY_TITLE.search(sentence.cues):
+            ask = Ask(sentence, Urge.ACTION)
+        elif is_closing or is_held_up or sentence.index == 0:
+            ask = _request(sentence, did_work, is_held_up, is_closing)
+        if ask:
+            found.append(ask)
+        else:  # A list of options after a question does not make the question any less the last word
+            words_after += sentence.words // (6 if sentence.depth else 1)
+    return sorted(found, key=lambda ask: (-min(ask.urge, Urge.DECISION), -_directness(ask), ask.sentence.index))
 
 
 def opens_choice(sentence: Sentence) -> bool:
     """As in "Would you like me to:", where the list holds the rest of the question."""
-    opening = r"(?:would|do|should|shall|want|which|what|how|can|could|is|are)\b(?! (?:i|we|it|was|changed|this|'s))|should (?:i|we)"
-    is_asking = re.match(opening, sentence.cues) and re.search(r"\b(?:you|should|me|shall)\b", sentence.cues)
-    return bool(
-        sentence.items and sentence.is_lead_in and is_asking and not re.match(r"(?:what|how) you", sentence.cues)
-    )
+    return bool(sentence.items and sentence.is_lead_in and _OPENS_CHOICE.match(sentence.cues))
 
 
-def _ask(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool) -> Ask | None:
-    cues = sentence.cues
-    if sentence.parent and opens_choice(sentence.parent):
-        return None
-    if sentence.is_question or opens_choice(sentence):
-        is_for_user = _QUESTIONS_TITLE.search(f"{sentence.context} {sentence.label_cues}") or _OFFER.search(cues)
-        if _PLEASANTRY.search(cues) and not sentence.items and not is_held_up and not sentence.names_choices:
-            return None
-        if did_work and sentence.depth and not is_for_user and not re.search(r"\b(?:you|your|should)\b", cues):
-            return None  # A question in a list of changes is one of the changes
-        return Ask(sentence, _urge(sentence, did_work, is_held_up)) if is_closing or is_for_user else None
-    if sentence.items and _DUTY_TITLE.search(cues):
-        return Ask(sentence, Urge.NEED)
-    if not is_closing and not is_held_up:
-        return None
-    if request := _REQUEST.search(cues):
-        is_optional = (
-            re.search(r"\bif you(?:'d)? (?:want|like|prefer|rather|ever)|\bor tell me", cues) and not is_held_up
-        )
-        return Ask(sentence, Urge.HINT if is_optional else Urge.NEED, request[0].split()[-1].strip("§"))
-    if (duty := _DUTY.search(cues)) and (did_work or is_held_up) and not re.search(r"\bif\b", cues):
-        return Ask(sentence, Urge.NEED, duty[0].split()[-1])
-    if _HINT.search(cues) and not re.search(r"\bany(?:thing)?\b", cues):
-        return Ask(sentence, Urge.HINT)
-    if (
-        is_closing
-        and not sentence.is_lead_in
-        and (
-            _RETRY.match(cues)
-            or (
-                is_held_up
-                and sentence.kind == "paragraph"
-                and not sentence.items
-                and is_command(re.split(r" — |; ", cues)[-1])
-            )
-        )
-    ):
-        return Ask(sentence, Urge.NEED if is_held_up else Urge.OFFER)
-    return None
-
-
-def _urge(question: Sentence, did_work: bool, is_held_up: bool) -> Urge:
-    cues = question.cues
-    if is_held_up or not _OFFER.search(cues):
-        return Urge.NEED
-    if not did_work:
-        is_extra = re.search(
-            r"\b(?:anything|more detail|explain|elaborate|walk you|show you)\b|\bcommit(?: \w+){0,3}\?", cues
-        )
-        return Urge.OFFER if is_extra else Urge.NEED
-    if _HOUSEKEEPING.search(cues) and not re.search(
-        r"\bor\b.*\b(?:revert|leave|keep|split|fold|squash|separate\w*|instead|first|wait)\b", cues
-    ):
-        return Urge.OFFER
-    return Urge.NEED if question.names_choices or question.items or _GO_AHEAD.search(cues) else Urge.OFFER
-
-
-def _is_rhetorical(question: Sentence, sentences: Sequence[Sentence]) -> bool:
-    if re.search(r"\b(?:you|your|me|i)\b", question.cues) or _QUESTIONS_TITLE.search(question.context):
-        return False
+def _is_meant(question: Sentence, sentences: Sequence[Sentence], did_work: bool, is_closing: bool) -> bool:
+    """Whether a question is for the user to answer."""
+    if _QUESTIONS_TITLE.search(f"{question.section} {question.title} {question.label_cues}"):
+        return is_closing or question.kind != "heading"
+    if _ADDRESSES_USER.search(question.cues):
+        return is_closing or bool(_OFFER.search(question.cues))
+    if not is_closing or (did_work and question.depth and "should" not in question.cues):
+        return False  # A question in a list of changes is one of the changes
+    if question.cues.startswith("why") or question.before_code:
+        return question is sentences[-1] and not question.before_code
     following = sentences[question.index + 1 : question.index + 2]
-    if not following or question.items:
-        return bool(question.items) and question.cues.startswith("why")
-    is_answered = re.match(r"\W*(?:yes|no|because|not|nope|it|they|the|nothing|probably)\b", following[0].cues)
-    return question.kind == "heading" or question.cues.startswith("why") or bool(is_answered) or question.before_code
-
-
-def _directness(sentence: Sentence) -> int:
-    """A question that names its choices beats "What do you think?"."""
-    cues = sentence.cues
-    is_asked = sentence.is_question or opens_choice(sentence)
-    is_afterthought = re.match(r"(?:also|and|or)\b", cues)
-    has_choices = (
-        sentence.names_choices
-        or (len(sentence.items) > 1 and not sentence.items[0].is_question)
-        or opens_choice(sentence)
+    return (
+        not following or bool(question.items) or not (question.kind == "heading" or _ANSWERS.match(following[0].cues))
     )
-    return 2 * is_asked + 2 * has_choices + (len(cues.split()) > 5) - 3 * bool(is_afterthought) - (sentence.depth > 0)
+
+
+def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
+    cues = sentence.cues
+    has_choices = sentence.names_choices or sentence.items
+    if _ASKS_ACTION.search(cues):
+        return Ask(sentence, Urge.ACTION)
+    if is_held_up:
+        return Ask(sentence, Urge.DECISION)
+    if _PLEASANTRY.search(cues) and (did_work or not has_choices):
+        return Ask(sentence, Urge.HINT)
+    if not _OFFER.search(cues):
+        is_optional = False
+    elif not did_work:
+        is_optional = not has_choices and bool(_MORE_WORK.search(cues) or re.search(r"\bcommit(?: \w+){0,3}\?", cues))
+    elif _HOUSEKEEPING.search(cues) or "if you would" in cues:
+        is_optional = not _WEIGHS_WAYS.search(cues)
+    else:
+        is_optional = bool(_MORE_WORK.search(cues)) or not (has_choices or _GO_AHEAD.search(cues))
+    return Ask(sentence, Urge.OFFER if is_optional else Urge.DECISION)
+
+
+def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool) -> Ask | None:
+    """An ask without a question mark."""
+    cues = sentence.cues
+    for rule, urge in ((_ASKS_ACTION, Urge.ACTION), (_ASKS_DECISION, Urge.DECISION)):
+        if match := rule.search(cues):
+            is_optional = not is_held_up and _OPTIONAL.search(cues)
+            return Ask(sentence, Urge.HINT if is_optional else urge, anchor_of(match))
+    if (did_work or is_held_up) and (duty := _DUTY.search(cues)) and not re.search(r"\b(?:if|when)\b", cues):
+        return Ask(sentence, Urge.ACTION, anchor_of(duty))
+    if _HINT.search(cues):
+        return Ask(sentence, Urge.DECISION if is_held_up and sentence.names_choices else Urge.HINT)
+    if not is_closing or sentence.is_lead_in:
+        return None
+    if is_held_up and sentence.is_prose and is_command(re.split(r" — |; ", cues)[-1]):
+        return Ask(sentence, Urge.ACTION)
+    return Ask(sentence, Urge.ACTION if is_held_up else Urge.OFFER) if _RETRY.match(cues) else None
+
+
+def _directness(ask: Ask) -> float:
+    """A question that names its choices beats "What do you think?"."""
+    sentence = ask.sentence
+    has_list = len(sentence.items) > 1 and not sentence.items[0].is_question
+    return weigh(
+        (2, sentence.is_question or opens_choice(sentence)),
+        (2, sentence.names_choices or has_list or opens_choice(sentence)),
+        (1.5, sentence.cues.startswith("which") and sentence.words < 8),  # It is given its options
+        (1, sentence.words > 5),
+        (-3, re.match(r"(?:also|and|or)\b", sentence.cues)),
+        (-1, sentence.depth),
+    )

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, words_of
+from narrator.summary.offline.cues import spelled_out
+from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, is_question, words_of
 
 
 class Wording(NamedTuple):
@@ -16,18 +17,18 @@ class Wording(NamedTuple):
 AMPLE_WORDS = 24  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
-    r"(?:(?:so|also|and|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short|in summary"
-    r"|that said|separately|anyway|also note|concretely|looking deeper|meanwhile|either way|by the way|for what it's worth|to be clear|specifically"
-    r"|(?:looking at|based on) [^,]{1,45})(?:[,:]|\.\.\.|…| —) |(?:ok so|ok(?= th)|actually|so|and|but|plus|note that|please note that) (?!that|far)"
-    r"|however, |but\W+ )+",
+    r"(?:(?:so|also|and|but|however|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short"
+    r"|in summary|that said|separately|anyway|concretely|meanwhile|either way|by the way|to be clear|specifically"
+    r"|(?:looking|based on) [^,]{1,45})(?:[,:]|\.\.\.|…| —) "
+    r"|(?:ok so|ok(?= th)|actually|also|so|and|but|plus|(?:please )?note that) (?!that|far))+",
     re.I,
 )
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
 _ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
-_DASHED_ASIDE = re.compile(r" — [^—;]{1,200} — (?=[a-z])")
+_DASHED_ASIDE = re.compile(r" — [^—;]{1,200} — (?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])")
 _PLACE = re.compile(
-    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}(?::[\d-]+|,? lines? [\d-]+)?"
-    r"(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
+    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}"
+    r"(?::[\d-]+|,? lines? [\d-]+)?(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
 )
 _STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |[;:] ")
 # Where a sentence may end early, and how safely.
@@ -46,14 +47,20 @@ _CUTS = (
         ),
         0.95,
     ),
-    (re.compile(r",? (?=(?:but|though|although|whereas|however)\b)"), 0.6),
+    (re.compile(r",? (?=(?:but|though|although|whereas|however)\b)"), 0.9),
 )
 _JOINT = re.compile(r",? (?:and|then) |, ")
 _PURPOSE = re.compile(r" (?=to (\w+) )")
 _PHRASE = re.compile(
-    r" (?=(?:in|at|for|with|across|inside|under|during|using|via|through|that|which|alongside|when|whenever|before|after) )"
+    r" (?=(?:in|at|for|with|across|inside|under|during|using|via|through|that|which|alongside|when|before|after) )"
 )
-_RESTART = re.compile(rf"{_STOP.pattern}|,? (?:but|though|although|however,?) |, (?:and|so) ")
+# What follows one of these verbs is the news: "Updated the test to use a mock", "Left the fix in a branch".
+_NEEDS_COMPLEMENT = re.compile(
+    r"\b(?:updated|changed|modified|adjusted|switched|set|moved|reverted|left|put|kept|placed|replaced|wrapped)\b",
+    re.I,
+)
+_OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
+_RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -70,14 +77,14 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
         "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
     )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
-    anchor = anchor if anchor in whole.lower().replace("’", "'") else ""
+    anchor = anchor if anchor in spelled_out(whole) else ""
     lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
     found = {as_sentence(lean, mark): 1.0}
     for start in _starts(lean, mark == "?") if anchor or mark == "?" else [0]:
         rest = lean[start:]
         for part, safety in [(rest, 1.0), *_heads(rest, mark == "?")]:
-            if anchor in part.lower().replace("’", "'") and (mark == "." or is_question(part)):
+            if anchor in spelled_out(part) and (mark == "." or is_question(part)):
                 share = min(len(part.split()) / ample, 1)
                 found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
     if mark == "?":
@@ -99,13 +106,8 @@ def briefer(question: str) -> str:
     return re.sub(r"^(?:Would you like|Do you want) me to\b", "Want me to", question)
 
 
-def is_question(text: str) -> bool:
-    first = (words_of(text) or [""])[0].removesuffix("'s")
-    return first in grammar.AUXILIARIES or first in ("want", "which", "what", "how", "where", "who", "why", "ready")
-
-
 def _kept(aside: str, anchor: str, sentence: str) -> str:
-    holds_the_news = anchor and anchor in aside.lower() and anchor not in sentence.replace(aside, "").lower()
+    holds_the_news = anchor and anchor in spelled_out(aside) and anchor not in spelled_out(sentence.replace(aside, ""))
     return aside if holds_the_news else ""
 
 
@@ -127,6 +129,8 @@ def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
         head, tail = text[:cut].rstrip(" ,"), text[cut:]
         if not _stands(head):
             continue
+        if _OBJECTION.search(tail):
+            safety *= 0.6  # What is left would promise more than the writer did
         if is_asked and (choice := re.search(r",? (?:— )?or (?!not\b).*", tail)):
             # The choice is the point of the question, so each side of it is trimmed instead.
             if (
@@ -158,11 +162,8 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
             words = words_of(last_clause)
             if len(words) < 5 or (match.groups() and match[1] not in VERBS) or NEGATION.search(last_clause):
                 continue
-            if match.groups() and re.search(
-                r"\b(?:updated|changed|modified|adjusted|switched|set|moved|from|reverted)\b", last_clause, re.I
-            ):
-                continue  # "Updated the test to use a mock": the purpose is the news
-            if not _ends_in_verb(words) and _ends_in_clause(last_clause):
+            is_unfinished = _NEEDS_COMPLEMENT.search(last_clause) or (match.groups() and "from" in words)
+            if not is_unfinished and not _ends_in_verb(words) and _ends_in_clause(last_clause):
                 yield match.start(), safety
 
 

@@ -4,7 +4,7 @@ from narrator.events import MAX_SUMMARY_CHARS, MAX_SUMMARY_WORDS
 from narrator.summary.offline.budget import Slot, fits, spend
 from narrator.summary.offline.clauses import wordings
 from narrator.summary.offline.grammar import ends_open
-from narrator.summary.offline.sentences import MAX_SENTENCE_CHARS, split
+from narrator.summary.offline.prose import MAX_SENTENCE_CHARS, split
 from narrator.summary.offline.trouble import anchor_in
 
 MAX_SENTENCES = 12  # Read from each end

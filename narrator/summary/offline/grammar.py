@@ -46,7 +46,7 @@ SUBJECTS = word_set("i we you it they he she there this that these those nothing
 SUBORDINATORS = word_set(
     "if when whenever since because after before once while although though unless until given even"
 )
-NUMBERS = word_set("one two three four five six seven eight nine ten")
+NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _LINKS = word_set("and or but so which that whether if when because either also just only not both now still even")
 _ADVERBS = word_set("now also still then just already never always only first all both")
 _CONTRACTION = re.compile(r"\w+(?:n't|'re|'ve|'ll|'d|'m)|(?:it|that|there|here|what|everything|nothing|let)'s")
@@ -55,7 +55,13 @@ _NOT_VERBS = word_set("need speed seed feed red bed embed hundred indeed")
 _ADJECTIVES = word_set("""
     advanced automated detailed expected failed limited nested related required shared suggested unchanged unrelated
     unused untracked untested unstaged uncommitted outdated recommended proposed estimated based affected dedicated
-    deferred repeated unified typed structured mixed
+    deferred repeated typed structured mixed embedded batched cached duplicated corrupted aggregated worked called
+    paired muted collapsed expanded hardcoded preserved
+""")
+# These report a deed even before a preposition: "Pushed to main", but not "Inserted between the two".
+_INTRANSITIVE = word_set("""
+    committed pushed merged rebased switched moved migrated changed deployed reverted upgraded bumped published fixed
+    implemented rolled released replied updated renamed shipped
 """)
 _ALSO_NOUNS = word_set("""
     address block build cache call change check commit conflict copy cost count default display document draft edit end
@@ -90,13 +96,7 @@ def opens_with_deed(text: str) -> bool:
     first, second, third = _first_words(text, 3)
     if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in VERBS - _ALSO_NOUNS):
         return False  # "Cached pages stay fresh"
-    is_participle = second in ("by", "from", "during", "via", "against") and first not in (
-        "switched",
-        "moved",
-        "migrated",
-        "changed",
-        "removed",
-    )
+    is_participle = second in PREPOSITIONS and first not in _INTRANSITIVE
     return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
 
 
@@ -158,6 +158,16 @@ def _is_verb(word: str, before: str, after: str) -> bool:
         return True
     is_plural_subject = before.endswith("s") and (word not in _ALSO_NOUNS or after in DETERMINERS)
     return word in VERBS and (follows_subject or is_plural_subject or word in ("pass", "fail", "match"))
+
+
+def is_question(text: str) -> bool:
+    first = (words_of(text) or [""])[0].removesuffix("'s")
+    return first in AUXILIARIES or first in ("want", "which", "what", "how", "where", "who", "why", "ready")
+
+
+def is_title_case(text: str) -> bool:
+    long_words = re.findall(r"[A-Za-z]{4,}", re.sub(r"`[^`]*`", "", text))[1:]
+    return bool(long_words) and all(word[0].isupper() for word in long_words)
 
 
 def is_clause(text: str) -> bool:
@@ -226,7 +236,11 @@ def as_sentence(text: str, mark: str = ".") -> str:
     first = text.split(" ", 1)[0].rstrip(",.:").replace("'", "").replace("’", "")
     if first.isalpha() and first.islower():
         text = text[0].upper() + text[1:]
-    return text if re.search(r"[.!?…][\"”']?$", text) else text + mark
+    return with_stop(text, mark)
+
+
+def with_stop(text: str, mark: str = ".") -> str:
+    return text if re.search(r"[.!?…][\"”']?$|\? \(.{1,30}\)$", text) else text.rstrip(" ,;:—–-") + mark
 
 
 def listed(parts: list[str], conjunction: str) -> str:

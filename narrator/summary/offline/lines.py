@@ -1,0 +1,96 @@
+"""A message as the lines that its writer meant: each one paragraph, title or item, apart from its label."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from narrator.summary.offline import grammar
+from narrator.summary.offline.cues import cues_of
+from narrator.text.markdown import Block, BlockKind, blocks
+
+# "One thing worth flagging", "A quick note"
+ANNOUNCEMENT = re.compile(
+    r"(?:one|two|a|an|quick|small|minor|important) [\w' -]{0,40}?"
+    r"(?:flag(?:ging)?|not(?:e|ing)|mention(?:ing)?|know(?:ing)?|watch|aware of|caveat|heads-up|catch)(?: \w+){0,3}"
+)
+
+_BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
+_BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
+_NUMBERING = re.compile(
+    r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\(?[A-Ea-e][.)]|\[[ xX]\]"
+    r"|(?:Part|Step|Phase|Change|Fix|Task|Bug|Issue) #?\d{1,2}(?::| [—–-]))(\*\*)?\s+"
+)
+_SEPARATOR = r"(?::\s+|\s+[—–-]\s+|\s*—\s*)"
+_LABELS = (
+    re.compile(rf"\W{{0,3}}({ANNOUNCEMENT.pattern}):\**\s+", re.I),
+    re.compile(r"\W{0,3}\*\*([^*]{1,90}):\*\*\s+"),
+    re.compile(rf"\W{{0,3}}\*\*([^*]{{1,90}})\*\*(?: \([^()]*\))?{_SEPARATOR}"),
+    re.compile(rf"(`[^`]+`|\[[^\]]+\]\([^)]*\))(?: \([^()]*\))?{_SEPARATOR}"),
+    re.compile(r"(?:[^\w`*]{1,3})?([A-Z][\w;'’/-]*(?: [\w#'’/-]+){0,4}):\s+"),
+    re.compile(r"\[(P\d|[A-Za-z]{3,8})\]\s+"),
+)
+_TICKED = {"[x] ": True, "[ ] ": False}
+
+
+class Line(NamedTuple):
+    kind: BlockKind
+    depth: int
+    text: str
+    label: str = ""  # "Root cause" in "**Root cause:** the cache is stale."
+    is_numbered: bool = False  # By its own text, as in "## 2. Caching"
+    is_ticked: bool | None = None  # For an item of a checklist
+
+
+def lines(message: str) -> Iterator[Line]:
+    for block in blocks(message):
+        if block.kind == "code":
+            yield Line("code", block.depth, block.text)
+        else:
+            yield from map(_labelled, _statements(block))
+
+
+def _statements(block: Block) -> Iterator[Block]:
+    """Agents put separate statements, headings and whole lists on the lines of one paragraph."""
+    if block.kind == "row":
+        first, *rest = [cell for cell in block.cells if not cell.strip("#").isdigit()] or [""]
+        yield Block("row", f"**{first.replace('**', '')}**: {', '.join(rest)}" if rest else first, block.depth + 1)
+        return
+    for position, text in enumerate(_unwrapped(block.text)):
+        bullet = _BULLET.match(text)
+        if bullet and block.kind != "heading" and (position or block.kind != "item"):
+            yield Block("item", text[bullet.end() :], block.depth + 1)
+        elif block.kind == "paragraph" and _BOLD_LINE.fullmatch(text) and not text.rstrip("*").endswith((*".?!",)):
+            yield Block("heading", text, block.depth)
+        else:
+            yield Block("paragraph" if position and block.kind == "item" else block.kind, text, block.depth)
+
+
+def _unwrapped(text: str) -> list[str]:
+    found: list[list[str]] = []
+    for line in filter(None, map(str.strip, text.split("\n"))):
+        before = found[-1][-1] if found else "."
+        runs_on = line[0].islower() or (60 < len(before) < 121 and (line[0].isalnum() or line[0] in "`("))
+        if runs_on and before[-1] not in ".!?:*" and not _BULLET.match(line):
+            found[-1].append(line)
+        else:
+            found.append([line])
+    return [" ".join(parts) for parts in found]
+
+
+def _labelled(block: Block) -> Line:
+    text, label = block.text, ""
+    if number := _NUMBERING.match(text):
+        text = ("" if number[2] else number[1]) + text[number.end() :]
+    match = next(filter(None, (pattern.match(text) for pattern in _LABELS)), None)
+    if match and text[match.end() :] and _is_label(match[1]):
+        label, text = match[1], text[match.end() :]
+    label = "" if re.fullmatch(r"`[0-9a-f]{7,40}`", label) else label  # A commit goes by what it does
+    return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
+
+
+def _is_label(text: str) -> bool:
+    """As against the first clause of a sentence: "**The cache is stale**: it is never cleared."."""
+    cues = cues_of(text)
+    if ANNOUNCEMENT.fullmatch(cues) or re.match(r"(?:what|why|how) ", cues):
+        return "?" not in cues
+    return "?" not in cues and (len(cues.split()) < 3 or grammar.is_title_case(text) or not grammar.is_clause(cues))

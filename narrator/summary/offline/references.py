@@ -1,0 +1,31 @@
+"""Rewrites what a message points at, such as commands and commits, the way that it is named in conversation."""
+
+import re
+
+_COMMAND = re.compile(r"(?:\$ )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
+_RUN_THIS = re.compile(r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|validated|it) with)(?: this)?:$", re.I)
+_HASH = r"`[0-9a-f]{7,40}`"
+_COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?")
+_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*|:)")
+_OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|first|now)\b)")
+
+
+def in_words(markdown: str) -> str:
+    text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match[1] else "", markdown))
+    return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, text))
+
+
+def with_command(lead_in: str, code: str) -> str | None:
+    """Finishes "Please run:" with the command in the block below it."""
+    lines = (line.strip(" \\") for line in code.split("\n", 10))
+    first_line = next((line for line in lines if line and not line.startswith(("#", "cd ", "export "))), "")
+    if (verb := _RUN_THIS.search(lead_in)) and (command := _COMMAND.fullmatch(first_line[:300])):
+        return f"{lead_in[: verb.end() - 1].removesuffix(' this')} `{command[1]}`."
+    return None
+
+
+def _briefly(span: re.Match[str]) -> str:
+    """A long command goes by its first words."""
+    command = _COMMAND.fullmatch(span[1][:300])
+    is_long = command and (command.start(1) or (len(span[1]) > 36 and re.search(r" -|/", command[2])))
+    return f"`{command[1]}`" if command and is_long and " " in span[1] else span[0]

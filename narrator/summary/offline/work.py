@@ -1,0 +1,113 @@
+"""Tells a report of work done from an answer or a proposal."""
+
+import re
+from collections.abc import Sequence
+
+from narrator.summary.offline import grammar
+from narrator.summary.offline.cues import any_of, opening
+from narrator.summary.offline.filler import without_courtesy
+from narrator.summary.offline.sentences import Sentence
+
+_BARE_STATUS = re.compile(
+    r"\W*(?:all |both |it is |that is |everything is )?"
+    r"(?:done|set|finished|completed?|fixed|updated|implemented|added|resolved|applied|removed|committed|pushed)\W*"
+)
+_BARE_ANSWER = re.compile(r"(?:yes|yep|no|nope|never|not \w+)[.!]")
+_CHECK = (
+    r"(?:tests?|suite|lint\w*|type-?check\w*|types|checks?|builds?|ci|gates?|vet|hooks?|typescript|compil\w+"
+    r"|everything)"
+)
+_GREEN = r"(?:pass(?:es|ed|ing)?|clean|green|succeed(?:s|ed)?|good|valid|no longer fails?)"
+_GREEN_CHECKS = opening(
+    rf"all {_GREEN}|{_GREEN}\W*$|(?:0 failed, )?\d+ pass\w*|no (?:errors|failures)\W*$",
+    rf"(?:\S+ ){{0,4}}?{_CHECK}\b(?:\W+\S+){{0,6}}?\W+{_GREEN}",
+)
+_MORE_THAN_CHECKS = any_of(
+    r"not|if|should|would|once|but|[1-9]\d* fail\w+",
+    r"^(?:\w+ ){0,2}(?:commit|push|merge|rebase|release|deploy|fix)\w* (?:succe\w+|is|was|complete\w*)",
+)
+_OWN_DEED = opening(r"(?:i|we)(?: have)?(?: \w+ly| also| just| now)? (?!have\b)([\w-]+)")
+_ONLY_LOOKED = opening(
+    r"found(?! and)|took|called|used|looked|checked|read|reviewed|traced|searched|compared|examined|analy[sz]ed",
+    r"inspected|confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
+    r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|encountered|needed",
+)
+_DONE = (
+    r"(?:done|completed?|implemented|fixed|in place|applied|updated|committed|pushed|merged|resolved|addressed|added"
+    r"|removed|created|published|released|deployed|finished|written|improved|changed|set up|wired up)"
+)
+_FINISHED = any_of(
+    r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
+    rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
+    r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied|updated|created)",
+    r"^\W*(?:\S+ ){1,4}(?:posted|shipped|opened|merged|committed|works? (?:now|locally|again)|now works?)",
+    r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
+    r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",
+)
+_NOT_FINISHED = any_of(r"not|if|when|once|would|review|plan|analysis|already|never|no|proposed")
+_REVIEW = opening(r"(?:\w+ ){0,3}(?:review|findings?|verdict|comparison|analysis|audit)(?! (?:comments?|feedback))")
+_DRAFTED_PLAN = any_of(r"(?:drafted|written|wrote|created|prepared) (?:an?|the) (?:\w+ )?(?:plan|proposal)")
+_CHANGES_TITLE = opening(
+    r"(?:what (?:i |was |got )?(?:changed|did|fixed|landed|shipped)|changes made|files (?:changed|modified)):?$"
+)
+_NOW_DOES = opening(
+    r"(?!(?:so|ok|but|and|right|for|i|we|you|that)\b)(?:\S+ ){1,6}now (?!that|i |we |you |is |clear)\w+"
+)
+_UNDOES = any_of(r"reverted|restored|undid|undone|(?:put|rolled)\b.{0,40}\bback")
+
+
+def did_work(sentences: Sequence[Sentence]) -> bool:
+    first = [s for s in sentences[:8] if without_courtesy(s.cues) and not s.is_question][:4]
+    if not first or _DRAFTED_PLAN.search(first[0].cues):
+        return False
+    if any(_REVIEW.match(s.full_cues) for s in sentences[:3]) and not reports_work(sentences[0]):
+        return False
+    stand_alone = (s for s in first if not s.parent or s.parent.kind == "heading" or s.parent.cues.startswith("here"))
+    if any(map(reports_work, stand_alone)) or is_green(first[0]) or _NOW_DOES.match(first[0].cues):
+        return True
+    if any(s.is_ticked or _CHANGES_TITLE.match(s.label_cues or s.cues) for s in sentences):
+        return True
+    deeds = sum(map(reports_work, sentences))
+    return deeds * 2.5 > len(sentences) or (deeds > 0 and any(map(is_green, sentences)))
+
+
+def reports_work(sentence: Sentence) -> bool:
+    cues = without_courtesy(sentence.cues).lstrip("✅✓✔🎉🚀 ")
+    if sentence.is_question or (sentence.index and re.match(r"(?:set|put|cut|split|reset) (?:it|them|your)\b", cues)):
+        return False
+    if sentence.is_ticked or _BARE_STATUS.fullmatch(sentence.label_cues):
+        return True
+    if deed := _OWN_DEED.match(cues):
+        is_deed = grammar.is_past(deed[1]) or deed[1] in ("written", "rewritten", "done")
+        if is_deed and (not _ONLY_LOOKED.match(deed[1]) or re.search(r" and (?:fixed|added|updated|removed) ", cues)):
+            return True
+    elif grammar.opens_with_deed(cues) and not _ONLY_LOOKED.match(cues) and sentence.label_cues[:7] != "propose":
+        return True
+    finished = _FINISHED.search(cues)
+    return bool(finished and not _NOT_FINISHED.search(cues[: finished.end()]))
+
+
+def kept_nothing(sentences: Sequence[Sentence]) -> bool:
+    """Whether all the work reported is that of taking an attempt back."""
+    deeds = list(filter(reports_work, sentences))
+    return bool(deeds) and all(_UNDOES.search(deed.cues) for deed in deeds)
+
+
+def undoes(sentence: Sentence) -> bool:
+    return bool(_UNDOES.search(sentence.cues))
+
+
+def is_green(sentence: Sentence) -> bool:
+    """Says only that tests and the like pass."""
+    text = sentence.full_cues
+    return bool(
+        sentence.words < 17
+        and _GREEN_CHECKS.match(text)
+        and not _MORE_THAN_CHECKS.search(text)
+        and not grammar.opens_with_deed(text)
+    )
+
+
+def is_bare_status(sentence: Sentence) -> bool:
+    """An opening "Done." or "No."."""
+    return sentence.index < 2 and bool(_BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues))
