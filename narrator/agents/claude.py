@@ -82,19 +82,19 @@ def _decision(event: AgentEvent, payload: Payload) -> AgentEvent:
 
 
 def steps(path: str) -> Iterator[Step]:
-    for record in records_from_end(path):
-        if not record.get("isSidechain") and (step := _step(record)):
-            yield step
+    return filter(None, map(step, records_from_end(path)))
 
 
-def _step(record: Record) -> Step | None:
+def step(record: Record) -> Step | None:
+    if record.get("isSidechain"):
+        return None
     message = mapping(record.get("message"))
     text, time = text_of(message.get("content")), time_of(record)
     has_tool = any(block.get("type") in ("tool_use", "tool_result") for block in mappings(message.get("content")))
     match record.get("type"):
         case "system" if record.get("subtype") in ("stop_hook_summary", "turn_duration"):
             return Step(kind="close", time=time)
-        case "user" if not record.get("isCompactSummary") and not text.startswith(_LOCAL_COMMAND_TAGS):
+        case "user" if message and not record.get("isCompactSummary") and not text.startswith(_LOCAL_COMMAND_TAGS):
             return Step(kind="work" if has_tool else "prompt", time=time, turn=string(record.get("promptId")))
         case "assistant" if record.get("isApiErrorMessage"):
             return Step(kind="error", time=time, text=failures.sentence("claude", record.get("error"), text))

@@ -99,10 +99,10 @@ def _proposes_plan(event: AgentEvent) -> bool:
 
 
 def steps(path: str) -> Iterator[Step]:
-    return filter(None, map(_step, records_from_end(path)))
+    return filter(None, map(step, records_from_end(path)))
 
 
-def _step(record: Record) -> Step | None:
+def step(record: Record) -> Step | None:
     item, time = mapping(record.get("payload")), time_of(record)
     match record.get("type"), item.get("type"):
         case "event_msg", "task_started" | "user_message" | "turn_aborted":

@@ -118,7 +118,7 @@ def _decision(event: AgentEvent, details: dict[str, Any]) -> AgentEvent:
 
 
 def steps(path: str) -> Iterator[Step]:
-    return filter(None, map(_step, _messages_from_end(path)))
+    return filter(None, map(step, _messages_from_end(path)))
 
 
 def _messages_from_end(path: str) -> Iterable[Record]:
@@ -132,10 +132,10 @@ def _messages_from_end(path: str) -> Iterable[Record]:
         return reversed(mappings(decode(file.read()).get("messages")))
 
 
-def _step(record: Record) -> Step | None:
+def step(record: Record) -> Step | None:
     text, time = text_of(record.get("content")), time_of(record)
     match record.get("type"):
-        case "user":
+        case "user" if "content" in record:
             is_result = any("functionResponse" in part for part in mappings(record.get("content")))
             return Step(kind="work" if is_result else "prompt", time=time)
         case "gemini":

@@ -8,7 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from narrator.agents import claude, codex, cursor, gemini, opencode
-from narrator.agents.transcript import FLUSH_WAIT_S, Ending, Step, ending
+from narrator.agents.transcript import FLUSH_WAIT_S, Ending, Step, ending, records_from_end
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, Report
 
@@ -49,16 +49,18 @@ def read_final(event: AgentEvent) -> AgentEvent:
 
 def final_message(path: str | os.PathLike[str]) -> str:
     """The last turn's message in any agent's transcript, or the sentence for its API error."""
-    for read in _READERS.values():  # No agent's lines mean anything to another's reader
-        if next(read(os.fspath(path)), None):
-            if text := ending(read(os.fspath(path))).text:
-                return text
-            raise NarratorError(f"the last turn in {path} has no final message; it was interrupted or is still running")
+    path = os.fspath(path)
+    readers = (agent.steps for line in records_from_end(path) for agent in (claude, codex, gemini) if agent.step(line))
+    read = next(readers, gemini.steps)  # Whose older transcripts are one document, and not lines
+    if text := ending(read(path)).text:
+        return text
+    if next(read(path), None):
+        raise NarratorError(f"the last turn in {path} has no final message; it was interrupted or is still running")
     raise NarratorError(f"{path} holds no conversation; give a UTF-8 transcript of Claude Code, Codex or Gemini CLI")
 
 
 def may_end_silently(agent: str, attended: bool) -> bool:
-    """Codex has no hook for an API error, nor Gemini for a refusal. A headless Claude Code exits before its hook runs."""
+    """Codex has no hook for an API error, nor Gemini for a refusal. A headless Claude Code exits too soon."""
     return agent in ("codex", "gemini") or (agent == "claude" and not attended)
 
 

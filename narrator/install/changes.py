@@ -1,6 +1,7 @@
 """Changes to other programs' files: worked out first, so that they can be shown, and then made."""
 
 import os
+import re
 import stat
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -38,6 +39,8 @@ class Plan:
             return
         if before is not None and not os.access(path, os.W_OK):
             raise NarratorError(f"{path} is read-only; make it writable, and run this again")
+        if re.search("[\ud800-\udfff]", content or ""):
+            raise NarratorError(f"{path} cannot hold a path that is not UTF-8; rename narrator's folders")
         self.changes.append(Change(path, before, content))
 
     def put_unless_users(self, path: Path, content: str | None) -> None:
@@ -96,4 +99,4 @@ def _write(path: Path, content: str) -> None:
     """A file keeps its mode. A new one is private, since settings often hold keys."""
     path.resolve().parent.mkdir(parents=True, exist_ok=True)
     mode = stat.S_IMODE(path.stat().st_mode) if path.exists() else 0o600
-    paths.write_atomically(str(path), content.encode(errors="surrogateescape"), mode)
+    paths.write_atomically(str(path), content.encode(), mode)

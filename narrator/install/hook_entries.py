@@ -10,7 +10,6 @@ from narrator.install.programs import carried_variables, script
 Entry = dict[str, Any]
 # Tells the daemon which process to watch, and tells narrator's entries from those that the user wrote.
 _MARK = "NARRATOR_CLIENT_PID=$PPID"
-STAND_IN: Entry = {"command": _MARK}
 
 
 class ShapeError(Exception):
@@ -22,6 +21,10 @@ def command(agent: str, keeps_stdout: bool) -> str:
     variables = [f"{name}={shlex.quote(value)}" for name, value in carried_variables().items()]
     silence = "2>/dev/null" if keeps_stdout else ">/dev/null 2>&1"
     return " ".join([_MARK, *variables, shlex.quote(script("narrator-hook")), agent, silence, "|| true"])
+
+
+def may_be_in(text: str) -> bool:
+    return _MARK in text
 
 
 def ours(document: Document) -> Iterator[tuple[Route, Entry]]:
@@ -37,6 +40,12 @@ def ours(document: Document) -> Iterator[tuple[Route, Entry]]:
                         yield ("hooks", event, index, "hooks", inner), handler
 
 
+def installed(document: Document) -> dict[str, Entry]:
+    """For each event, the entry that holds narrator's handler and no other."""
+    entries = {str(route[1]): document.value["hooks"][route[1]][route[2]] for route, _ in ours(document)}
+    return {event: entry for event, entry in entries.items() if _has_one_handler(entry)}
+
+
 def with_entries(document: Document, wanted: dict[str, Entry]) -> Document:
     """Leave exactly `wanted`, one entry for each event, as narrator's share of the document.
 
@@ -46,7 +55,7 @@ def with_entries(document: Document, wanted: dict[str, Entry]) -> Document:
     for route, _ in reversed(list(ours(document))):
         event = str(route[1])
         entry = document.value["hooks"][event][route[2]]
-        if event in wanted and event not in placed and len(entry.get("hooks", [entry])) == 1:
+        if event in wanted and event not in placed and _has_one_handler(entry):
             placed.add(event)
             document = document if entry == wanted[event] else document.replace(route[:3], wanted[event])
         else:
@@ -55,6 +64,10 @@ def with_entries(document: Document, wanted: dict[str, Entry]) -> Document:
         if event not in placed:
             document = _add(document, event, entry)
     return document
+
+
+def _has_one_handler(entry: Entry) -> bool:
+    return _is_ours(entry) or len(entry["hooks"]) == 1
 
 
 def _is_ours(handler: object) -> bool:

@@ -40,7 +40,8 @@ class Document:
     def is_vacant(self, route: Route) -> bool:
         """Whether a list or an object holds nothing, not even a comment."""
         span = self._find(route)
-        return not self.text[span.value_start + 1 : span.end - 1].strip()
+        has_comment = self.text[span.start : span.end] != self._bare[span.start : span.end]
+        return not has_comment and not self._children(span)
 
     def add(self, route: Route, value: object, key: str | None = None) -> "Document":
         """Append to the list, or with `key` to the object, at `route`."""
@@ -49,7 +50,7 @@ class Document:
         closer = container.end - 1
         place = len(self.text[:closer].rstrip())
         label = "" if key is None else f"{json.dumps(key)}: "
-        if siblings and "\n" not in self.text[container.value_start : closer]:
+        if siblings and "\n" not in self.text[siblings[-1].end : closer]:
             addition = f" {label}{json.dumps(value, ensure_ascii=False)}"
         else:
             outer = self._margin(container.start)

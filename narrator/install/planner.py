@@ -28,13 +28,13 @@ def install(client: Client) -> Plan:
 
 def uninstall(client: Client) -> Plan:
     plan = Plan(client.root())
-    if client.settings_name:
-        path = client.root() / client.settings_name
-        text = changes.read(path)
+    path = client.root() / client.settings_name
+    # A broken file that narrator never touched is no reason to fail.
+    if client.settings_name and hook_entries.may_be_in(text := changes.read(path) or ""):
         plan.put(path, _without_hooks(client, path, text))
         if plan.changes:
             plan.put(_backup_of(path), None)
-        if isinstance(client, Codex) and _moves_other_hooks(parse(path, text or "")):
+        if isinstance(client, Codex) and _moves_other_hooks(parse(path, text)):
             plan.notes.append(
                 "Hooks that you added after narrator's move up, so Codex will ask you to trust them again."
             )
@@ -69,13 +69,12 @@ def _without_hooks(client: Client, path: Path, text: str | None) -> str | None:
     The text alone cannot tell whether an empty list, or the file itself, was there before. The backup can, so it is
     used if the user has changed nothing else since.
     """
-    if text is None or not (events := {str(route[1]) for route, _ in hook_entries.ours(parse(path, text))}):
+    if text is None or not any(hook_entries.ours(document := parse(path, text))):
         return text
     remainder = _with_hooks(client, path, text, {})
-    stand_ins = dict.fromkeys(sorted(events), hook_entries.STAND_IN)
     backup = changes.read(_backup_of(path))
     with suppress(NarratorError):  # A backup that someone has damaged is no use
-        if _with_hooks(client, path, _with_hooks(client, path, backup or "", stand_ins), {}) == remainder:
+        if _with_hooks(client, path, backup or "", hook_entries.installed(document)) == text:
             return remainder if backup is None and path.is_symlink() else backup
     return remainder
 

@@ -50,7 +50,7 @@ def stop() -> None:
 
 def systemd_unit(program: str, environment: dict[str, str]) -> str:
     variables = "".join(f"Environment={_quoted(f'{name}={value}')}\n" for name, value in environment.items())
-    # Through `env`, since systemd refuses a program whose own path has a quote or a backslash.
+    # Through `sh`, since systemd refuses a program whose own path has a quote or a backslash.
     return f"""\
 # {OWNED_MARK}
 [Unit]
@@ -59,7 +59,7 @@ After=pipewire-pulse.service pulseaudio.service
 ConditionFileIsExecutable={program.replace("%", "%%")}
 
 [Service]
-ExecStart=/usr/bin/env {_quoted(program).replace("$", "$$")} daemon run
+ExecStart=/bin/sh -c 'exec "$$0" daemon run' {_quoted(program).replace("$", "$$")}
 {variables}Restart=on-failure
 RestartSec=5
 

@@ -20,7 +20,10 @@ STARTS = {
         "opencode": "16:46:05.57",
     }.items()
 }
-REPLY = "I fixed the **retry bug** in `src/client.py` and all 12 tests pass.\n\n- Added a backoff cap\n- Should I open a PR?"
+REPLY = (
+    "I fixed the **retry bug** in `src/client.py` and all 12 tests pass.\n\n"
+    "- Added a backoff cap\n- Should I open a PR?"
+)
 
 
 def payload(agent, name):

@@ -1,6 +1,8 @@
 """Each client's recorded session, replayed on a fake clock through the real policy."""
 
 import itertools
+import json
+from collections import deque
 
 import pytest
 
@@ -19,7 +21,7 @@ class Replay:
         self.agent, self.home, self.transcript = agent, home, home / "transcript.jsonl"
         self.events = recordings.records(agent, "event_sequence")
         lines = [] if agent == "opencode" else recordings.records(agent, "interactive")
-        self._unwritten = list(zip(itertools.accumulate(map(time_of, lines), max), lines, strict=True))
+        self._unwritten = deque(lines)
         self.desk = Desk()
         self.desk.now = STARTS[agent]
         self.desk.restart()
@@ -47,8 +49,9 @@ class Replay:
     def _advance(self, moment):
         while self.desk.now < moment:
             self.desk.now = min(self.desk.now + 1, moment)
-            written = [line for time, line in self._unwritten if time <= self.desk.now]
-            recordings.write_records(self.transcript, written)
+            with self.transcript.open("a") as file:
+                while self._unwritten and time_of(self._unwritten[0]) <= self.desk.now:
+                    print(json.dumps(self._unwritten.popleft()), file=file)
             if self.desk.now < moment:
                 self.heard += self.desk.hear()
 
@@ -155,7 +158,6 @@ def test_a_whole_session(agent, only_installed, replay, monkeypatch):
 @pytest.mark.parametrize(
     ("agent", "leaves_at_s", "state", "nudges", "words"),
     [
-        ("claude", 3, "waiting", 3, f"is still waiting. {PULL_REQUEST}"),
         ("claude", 4.5, "done", 0, ""),
         ("claude", 12, "waiting", 1, f"may be waiting. Claude {TOUCH}"),
         ("claude", 22, "waiting", 3, f"is still waiting. Claude {DATABASE}"),

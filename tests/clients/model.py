@@ -115,7 +115,7 @@ class Handler(BaseHTTPRequestHandler):
         with open(sys.argv[2], "a") as log:
             print(conversation, file=log)
         # A call that starts a subagent names the subagent's scene, which is not this conversation's.
-        latest = re.split(r'(?<!prompt\\": \\")@@', conversation)[-1]
+        latest = re.split(r'(?<!\\")@@', conversation)[-1]
         scene = re.match(r"\w*", latest)[0]
         if scene == "refuse":
             error = {"type": "authentication_error", "code": "401", "message": "Invalid API key"}
