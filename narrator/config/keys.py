@@ -27,13 +27,17 @@ def get(provider: str) -> str | None:
     return stored().get(provider.lower())
 
 
-def save(provider: str, key: str) -> None:
-    key = key.lstrip("\ufeff").strip().strip("\"'")
-    if not re.fullmatch(r"[a-z][\w-]{0,23}", provider.lower()):
-        raise NarratorError("name the provider, such as anthropic, openai or gemini; the key is asked for next")
+def cleaned(pasted: str) -> str:
+    key = pasted.lstrip("\ufeff").strip().strip("\"'")
     if not re.fullmatch(r"[ -~]+", key):
         raise NarratorError("the key is empty or holds characters that no key has; copy it again")
-    _write({**stored(), provider.lower(): key})
+    return key
+
+
+def save(provider: str, key: str) -> None:
+    if not re.fullmatch(r"[a-z][\w-]{0,23}", provider.lower()):
+        raise NarratorError("name the provider, such as anthropic, openai or gemini; the key is asked for next")
+    _write({**stored(), provider.lower(): cleaned(key)})
 
 
 def remove(provider: str) -> None:

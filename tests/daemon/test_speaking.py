@@ -150,6 +150,7 @@ def test_the_final_message_is_read_from_a_transcript_that_is_flushed_late(narrat
 
 def test_a_microphone_holds_speech_and_a_monitor_does_not(narrator, speaker):
     narrator.use_quick_voice()
+    speaker.pactl("set-default-source", "speaker.monitor")  # Or its recorder would move to the new source
     speaker.pactl("load-module", "module-null-source", "source_name=microphone")
     narrator.hook(stop(DONE))  # The virtual speaker's own recorder is on a monitor
     assert narrator.settled()[0]["fate"] == "spoken"
