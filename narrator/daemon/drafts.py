@@ -1,6 +1,7 @@
 """The words for one event, before any model sees it: names, stand-ins and the offline summary."""
 
 import os
+from hashlib import blake2s
 from pathlib import Path
 from typing import cast
 
@@ -23,6 +24,7 @@ from narrator.text.readable import readable
 from narrator.text.redact import redact
 
 MAX_NAME_CHARS = 60
+MAX_ID_CHARS = 200
 MAX_SENTENCE_CHARS = 20_000
 UNSUMMARIZED = "no summary was made"
 
@@ -41,6 +43,12 @@ def repository_of(cwd: str) -> Path | None:
 
 def plain_name(name: str, max_chars: int = MAX_NAME_CHARS) -> str:
     return "".join(filter(str.isprintable, redact(name[:1000])))[:max_chars].strip()
+
+
+def plain_id(name: str) -> str:
+    """Two ids that look like secrets, or are too long, must still differ."""
+    is_plain = plain_name(name, MAX_ID_CHARS) == name
+    return name if is_plain else blake2s(name.encode(errors="replace"), digest_size=12).hexdigest()
 
 
 def stand_in(event_id: str, event: AgentEvent, project: str) -> Briefing:

@@ -11,7 +11,7 @@ from narrator import switch
 from narrator.agents import registry
 from narrator.daemon import drafts
 from narrator.daemon.configuration import Configuration
-from narrator.daemon.drafts import plain_name, project_of
+from narrator.daemon.drafts import plain_id, plain_name, project_of
 from narrator.daemon.ledger import Ledger
 from narrator.daemon.spoken import language_of, voice_for
 from narrator.daemon.tasks import Tasks
@@ -23,7 +23,6 @@ from narrator.policy.sessions import Session, key_of
 from narrator.summary.summarizer import Summarizer
 from narrator.text.redact import redact
 
-MAX_ID_CHARS = 200
 log = logging.getLogger(__name__)
 
 
@@ -64,8 +63,9 @@ class Pipeline:
 
     def accept(self, event_id: str, event: AgentEvent, engine: str = "", project: str = "") -> Entry | None:
         """Quick, since a hook is waiting. The briefing is in the history on return, so a crash cannot hide it."""
-        event = replace(event, agent=plain_name(event.agent), session=plain_name(event.session, MAX_ID_CHARS))
-        session = self.observe(event, project or project_of(event.cwd))
+        project = project or project_of(event.cwd)
+        event = replace(event, agent=plain_name(event.agent), session=plain_id(event.session), cwd=redact(event.cwd))
+        session = self.observe(event, project)
         is_news = event.kind in ("turn_end", "decision", "error")
         is_voiced = event.kind in ("session_start", "prompt", "session_end") and event.by_user and event.attended
         if not session or not (is_news or (is_voiced and not self._configuration.router.is_silent(event.kind))):  # type: ignore[arg-type]
