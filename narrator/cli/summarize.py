@@ -91,8 +91,9 @@ def _lines(source: BinaryIO) -> Iterator[str]:
         if not (text := _text(line)).strip():
             continue
         try:
-            message = json.loads(text)["text"]
-        except (ValueError, TypeError, KeyError, RecursionError):
+            fields = json.loads(text)
+            message = {name.strip().lower(): value for name, value in fields.items()}["text"]
+        except (ValueError, AttributeError, KeyError, RecursionError):
             message = None
         if not isinstance(message, str):
             raise NarratorError(f'line {number} is not a JSON object with a "text" string')
@@ -102,6 +103,8 @@ def _lines(source: BinaryIO) -> Iterator[str]:
 def _text(content: bytes) -> str:
     if len(content) > wire.MAX_PAYLOAD_BYTES:
         raise NarratorError(f"the message is over {wire.MAX_PAYLOAD_BYTES >> 20} MB")
+    if b"\0" in content[:2]:  # Such UTF-16 is also valid UTF-8
+        raise NarratorError("the input is not UTF-8 text; save it as UTF-8")
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:

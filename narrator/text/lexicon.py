@@ -7,6 +7,7 @@ from pathlib import Path
 from narrator import paths
 from narrator.errors import NarratorError
 
+MAX_ENTRIES = 5000
 MAX_ENTRY_CHARS = 200
 
 
@@ -31,6 +32,8 @@ def load_user_lexicon() -> dict[str, str]:
         raise NarratorError(f"{user_path()} is not UTF-8; save it as UTF-8") from None
     except tomllib.TOMLDecodeError as error:
         raise NarratorError(f"{user_path()}: {error}; {example}") from None
+    if len(table) > MAX_ENTRIES:
+        raise NarratorError(f"{user_path()} has over {MAX_ENTRIES:,} entries; keep those that you need")
     for written, said in table.items():
         if isinstance(said, dict):
             fix = 'use no [headings], and quote a dotted word: "node.js" = ...'

@@ -17,6 +17,7 @@ _ORDINARY = (
     "|true|false|null|none|nil|undefined|empty|blank|unset|set|reset|sent|kept|read|gone|lost|shown|hidden|known|unknown"
     "|wrong|right|correct|incorrect|valid|invalid|weak|strong|short|long|safe|unsafe|secure|insecure|stale|bad|good"
     "|optional|mandatory|present|absent|public|private|plaintext|different|identical|next|done|below|above|broken"
+    "|works|fails|passes|todo"
     "|required|missing|flag|flags|option|argument|field|input|prompt|str|string|text|bytes|int|bool|boolean|any|secretstr"
     "|password|token|bearer|basic|include|omit|same-origin|inherit|write|case-sensitive|write-only|read-only|non-empty"
 )
@@ -59,6 +60,9 @@ _NEXT_LINE = r"(?:\s{0,4}```[a-z]{0,10}\n|\r?\n\s{0,12}+)?"
 _HAS_DIGIT_OR_SIGN = r"(?=[a-z_.-]{0,40}+(?:[\d@#$%^&+]|[!?*][\w!]))(?=[^\s]{4})"
 # A plain word is a password only when nothing follows it, and it does not look like a participle or an adverb.
 _LONE_WORD = r"(?=[a-z-]{4,60}+(?<!ed)(?<!ing)(?<!ly)(?<!ble)(?<!ive)[*!]{0,3}(?:[.,;](?:\s|$)|[ \t]*+(?:[\r\n|)`]|$)))"
+# Where the wording is loose, only letters mixed with digits count as a secret, and a name like user_id_v2 does not.
+_NOT_A_NAME = r"(?!(?:[a-z]{1,20}+[_-]){1,8}+v?\d{1,4}+(?![\w-]))"
+_MIXED = rf"[{_QUOTES}]?{_NOT_A_NAME}{_random(6)}{_NOT_A_SECRET}([^\s{_QUOTES},)，。]+(?<!\.))"
 _NOT_A_VARIABLE = r"(?![a-z_]{0,30}_(?:password|pass|secret|token|key|hash)\b(?![\d-]))"
 
 _ASSIGNED = rf"={_NOT_A_SECRET}(?![=>])([^\s{_QUOTES}]+?)(?=[.,;)}}]{{0,3}}(?:[\s{_QUOTES}]|$)|[&;][a-z_]{{1,20}}=)"
@@ -71,12 +75,17 @@ _PASSWORD = (
 _TOKEN = (
     rf"{_CLOSE}(?:(?==[^\s]{{6}}){_ASSIGNED}"
     rf"|(?:{_EQUALS}|{_COLON}){_OPEN}(?!`){_quoted(_NOT_A_VARIABLE + f'(?={_CHAR}{{8}})')}"
-    rf"|(?:{_EQUALS}|{_COLON}|{_IS}|>| ){_OPEN}{_NEXT_LINE}[{_QUOTES}]?{_random(8)}{_ANY})"
+    rf"|(?:{_EQUALS}|{_COLON}|{_IS}|>| (?!`?(?!{_NOT_A_NAME})))"
+    rf"{_OPEN}{_NEXT_LINE}[{_QUOTES}]?{_random(8)}{_ANY})"
 )
 _LONG_TOKEN = (
     rf"{_CLOSE}(?:{_EQUALS}|{_COLON}|{_IS}){_OPEN}[{_QUOTES}]?{_random(16)}(?=[\w-]{{0,20}}?[a-z\d]{{12}}){_ANY}"
 )
 _ARGUMENT = rf"(?:{_quoted()}|(?!-){_ANY})"
+_ASIDE = r"(?:, | ?\(| [—–] | ?(?:->|→) ?)"
+_NAMED_AFTER = r"(?=[^\s]{6,80}+ (?:as|is) (?:the|your|its) (?:[a-z]{1,20}+ )?pass(?:word|phrase)\b)"
+_FOREIGN_PASSWORDS = ("密码", "密碼", "パスワード", "contraseña", "senha", "passwort", "mot de passe", "пароль")
+_FOREIGN_IS = r"[ *]{0,3}+(?:[:=是为為は]|es |é |ist |est )[ *]{0,3}+"
 _KEY_KINDS = "api access secret private auth license encryption signing master account app admin subscription role"
 _AFTER_KEY_KIND = "|".join(rf"(?<={kind}{gap}key)" for kind in _KEY_KINDS.split() for gap in ("", "[ _-]"))
 _KIND_ENDING = f"[{''.join(kind[-1] for kind in _KEY_KINDS.split())}]"  # A quick test before the many slow ones
@@ -89,6 +98,15 @@ def _command(flag: str) -> str:
 _RULES = (
     *((name, _PASSWORD) for name in ("password", "passwd", "passphrase", "passcode")),
     *((name, rf"(?=[\"']?[=:]){_PASSWORD}") for name in ("_pass", "pwd", "_pw")),
+    *((name, rf"{_CLOSE}{_ASIDE}{_MIXED}") for name in ("password", "passwd")),
+    ("password", rf" from {_MIXED}"),
+    ("password", rf" from [^\s]{{1,80}}+ to {_MIXED}"),
+    *((name, rf"{_FOREIGN_IS}{_MIXED}") for name in _FOREIGN_PASSWORDS),
+    *((lead, rf"{_NAMED_AFTER}{_MIXED}") for lead in ("`", "use ", "used ")),
+    ("pass:", rf"(?<![a-z]pass:)(?!\s?test) ?{_MIXED}"),
+    *((name, rf"(?: is| are|:) `?[\w.@-]{{1,60}}+`?(?::| / ){_MIXED}") for name in ("login", "credentials")),
+    ("auth=(", rf"[^\s,]{{1,80}}+, ?{_quoted()}"),
+    *((name, rf"\"?\r?\n {{0,24}}+value: {_ARGUMENT}") for name in ("_password", "_secret", "_token", "_key")),
     ("secret", rf"(?:(?=[\"']? ?=|[\"']:|(?<=_secret):){_PASSWORD}|{_TOKEN})"),
     ("token", _TOKEN),
     ("credential", rf"s?{_TOKEN}"),
@@ -104,6 +122,7 @@ _RULES = (
     ("cookie:", r" ?(?=[\w.-]{1,40}=(?!\[redacted))([^\s\"'`]+(?:(?<=;) [^\s\"'`]+)*)"),
     ("sig", rf"(?:nature)?={_random(16)}([\w%+/=-]+)"),
     ("session", rf"(?:_?id)?={_random(16)}([\w%+/=.-]+)"),
+    ("secret set ", rf"\w{{1,80}}+ (?:--body|-b) {_ARGUMENT}"),
     ("--", rf"(?:[a-z]{{1,12}}-){{0,2}}(?:password|passwd|pass|passphrase|token|secret|api-?key) {_ARGUMENT}"),
     ("://", r"[^\s:/@]{0,80}+:(?!\d{1,5}[/?]|//|\$\{)((?:[^\s@:]++|:(?!//)){1,20}+(?:@[^\s@:]{1,80}+(?<!/)(?=@))*)@"),
     ("://", r"([a-z\d_-]{20,200}+)@"),
@@ -129,6 +148,11 @@ _RULES = (
 )
 
 
+# In "I moved the password to Vault", what follows is a place.
+_TRANSFER = re.compile(r"\b(?:mov|sen[dt]|pass|renam|add|cop|forward|sav|writ|wrote|post)\w* (?:\w+ ){0,2}`?\w*$")
+_TO = re.compile(r"\w+`? to ")
+
+
 @functools.cache
 def _compiled(lead: str, pattern: str) -> re.Pattern[str]:
     return re.compile(re.escape(lead) + pattern)
@@ -141,8 +165,10 @@ def compile_all() -> None:
 
 
 def spans(text: str) -> Iterator[tuple[int, int]]:
-    lowered = text.replace("İ", "I").lower()  # The one letter whose lower case is longer
+    # İ is the one letter whose lower case is longer.
+    lowered = text.replace("İ", "I").replace("\u00a0", " ").replace("：", ":").lower()
     for lead, pattern in _RULES:
         if lead in lowered:
             for match in _compiled(lead, pattern).finditer(lowered):
-                yield match.span(match.lastindex or 0)
+                if not (_TO.match(match[0]) and _TRANSFER.search(lowered, max(0, match.start() - 60), match.start())):
+                    yield match.span(match.lastindex or 0)

@@ -95,7 +95,12 @@ class _Phrases:
     @staticmethod
     @functools.lru_cache(maxsize=4)
     def of(user: tuple[tuple[str, str], ...], english: bool) -> "_Phrases":
-        return _Phrases(dict(user), shipped_lexicon() if english else {})
+        if not english:
+            return _Phrases(dict(user), {})
+        # A sound in another script is meant for another voice, and here would only silence the word.
+        return _Phrases(
+            {written: said for written, said in user if _latin(said).strip() or not said}, shipped_lexicon()
+        )
 
     def hide(self, text: str) -> str:
         def stand_in(match: Match) -> str:

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from narrator.text.redact import REDACTED, redact
+from narrator.summary.offline.summarize import summarize
+from narrator.text.redact import MARGIN_CHARS, REDACTED, redact, redacted_ends
 
 
 def noise(length, alphabet=string.ascii_letters + string.digits, seed=1):
@@ -79,7 +80,31 @@ TOKEN_PLACES = [
     "STRIPE_KEY={}",
     "//registry.example.com/:_authToken={}",
 ]
+# The wording alone does not settle these, so only a value with letters and digits goes.
+LOOSE_PLACES = [
+    "The temporary password, {}, expires today.",
+    "Your new password ({}) is set.",
+    "The password — {} — works.",
+    "I changed the password from `{0}` to `{0}`.",
+    "I used `{}` as the password.",
+    "`{}` is the new password.",
+    'setPassword("{}")',
+    "user: bob, pass: {}",
+    "Credentials: admin:{}",
+    "The login is admin / {} for now.",
+    'auth=("bob", "{}")',
+    "- name: DB_PASSWORD\n  value: {}",
+    "gh secret set DEPLOY --body {}",
+    "password\u00a0=\u00a0{}",
+    "密码：{}。",
+    "La contraseña es {}.",
+]
 HARMLESS = [
+    "I moved the password to Vault, and passed the token to `fetchUser2`.",
+    "The token `user_id_v2` is parsed, and the secret `prod-db-creds-2024` is mounted.",
+    "Reset password: works.",
+    "It checks the password (sha256), the password, username and email, and hashPassword(input).",
+    "`passwordHash` is the stored password.",
     "The password is wrong.",
     "The password is hashed with bcrypt, and the token is expired.",
     "The password is required, and the password is too short.",
@@ -124,6 +149,30 @@ def test_a_token_with_no_prefix_goes(place):
     for token in (noise(20), noise(32, HEX)):
         assert token[:8] not in redact(place.format(token))
         assert token[-8:] not in redact(place.format(token))
+
+
+@pytest.mark.parametrize("place", LOOSE_PLACES)
+def test_a_password_goes_where_the_wording_is_loose(place):
+    assert redact(place.format("Sup3rS3cret")) == place.format(REDACTED)
+
+
+def test_a_colour_code_does_not_hide_a_key():
+    assert redact(f"\x1b[32m{KEYS[0]}\x1b[0m") == REDACTED
+
+
+def test_a_key_that_a_cut_goes_through_is_in_neither_end():
+    key = KEYS[0]
+    for offset in range(-len(key), 1, 5):
+        for distance in (100, 100 + MARGIN_CHARS):
+            half = " " * (distance + offset) + key + " " * 2 * MARGIN_CHARS
+            ends = redacted_ends(half + half[::-1].replace(key[::-1], key), 100)
+            assert not "".join(ends).strip(" " + REDACTED)
+
+
+@given(st.sampled_from(KEYS), st.lists(st.sampled_from(HARMLESS), max_size=6), st.lists(st.text(), max_size=3))
+def test_no_planted_key_reaches_a_briefing(key, prose, noises):
+    briefing = summarize(" ".join([*noises, f"The deploy failed with `{key}`.", *prose])).summary
+    assert key[-8:] not in briefing
 
 
 def test_a_quoted_passphrase_goes_whole():

@@ -1,0 +1,98 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import pronunciation
+from narrator.speech.kokoro.phonemes import phonemize
+from narrator.text.readable import readable
+from narrator.text.speakable import MAX_WORD_CHARS, speakable
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("See `src/auth/session.py:42`.", "See session dot py line 42."),
+        ("`get_user_by_id` and `fetchUserName()`", "get user by id and fetch User Name"),
+        ("Use `--dry-run`, `-rf` or `-j4`.", "Use dry-run, dash R F or dash J 4."),
+        ("Python >=3.11 and v2.10.1", "Python 3 point 11 or later and version 2 point 10 point 1"),
+        ("It took ~30s, not 2m15s.", "It took about 30 seconds, not 2 minutes 15 seconds."),
+        ("A 5s timeout", "A 5 second timeout"),
+        ("It costs $12/month or ~$1.5k/yr.", "It costs 12 dollars per month or about 1.5 thousand dollars per year."),
+        ("About 5/day, w/ retries", "About 5 per day, with retries"),
+        ("12/14 tests pass.", "12 of 14 tests pass."),
+        ("queued -> running → done", "queued to running to done"),
+        ("`x != 3 && !done`", "x does not equal 3 and not done"),
+        ("`x ** 2` and `[]string`", "x squared and slice of string"),
+        ("It gave a 404 for 404 files.", "It gave a 4 oh 4 for 404 files."),
+        ("Due 3 Mar, or 2027-06-01.", "Due March 3rd, or June 1st, 20 27."),
+        ("See https://github.com/acme/shop/pull/12.", "See PR 12."),
+        ("It came from commit `a3f9c2e81b7d`.", "It came from a commit."),
+        ("`datetime` and `urlparse` in the database", "date time and url parse in the database"),
+        ("**Done** ✅ 🎉 :rocket:", "Done"),
+        ("Build ❌", "Build failed"),
+        ("# Result\n\n- One\n- Two\n\n```sh\nrm -rf build\n```\n\nThe end.", "Result. One. Two. The end."),
+        ("The title is 你好 now.", "The title is now."),
+        ("```\ncode alone\n```", ""),
+        ("🎉 --- ***", ""),
+    ],
+)
+def test_it_is_said_as_a_developer_would(written, said):
+    assert speakable(written) == said
+
+
+@pytest.mark.parametrize(("sentence", "expected"), pronunciation.cases(pronunciation.SENTENCES))
+def test_the_phonemes_are_right(sentence, expected):
+    assert not pronunciation.faults(expected, speakable(sentence))
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [("It is read-only.", "reed only"), ("See a underscore b.", "see"), ("It gave a 404.", "four oh four")],
+)
+def test_the_phoneme_check_can_fail(words, expected):
+    assert pronunciation.faults(expected, words)
+
+
+def test_another_language_keeps_its_words_and_numbers():
+    said = speakable("Arreglé `src/app/main.py` → 3/4 pruebas ✅, 250ms.", language="es")
+    assert said.startswith("Arreglé main.py") and "250ms" in said
+    assert not re.search(r"\b(?:dot|to|of|milliseconds)\b|[→✅`]", said)
+    assert speakable("测试通过。", language="cmn") == "测试通过。"
+
+
+def test_a_summary_shows_names_in_their_own_spelling():
+    assert readable("I fixed **`get_user`** in [it](src/a.py) and `src/db/pool.py:7`.") == (
+        "I fixed get_user in it and pool.py:7."
+    )
+
+
+PIECES = [
+    *"`*_#~[]()<>|/\\.:-$%@=&!?'\" \n",
+    "a",
+    "B",
+    "7",
+    "0.5",
+    "ms",
+    "src",
+    "py",
+    "http://",
+    "→",
+    "✅",
+    "中",
+    "k8s",
+]
+MARKUP = st.lists(st.sampled_from(PIECES), max_size=40).map("".join)
+
+
+@given(st.one_of(st.text(), MARKUP))
+def test_any_text_gives_only_words_and_pauses(text):
+    said = speakable(text)
+    assert not re.search(r"[^\w .,;:!?'-]|_|[\u3400-\u9fff]", said)
+    assert all(len(word) <= MAX_WORD_CHARS for word in re.findall(r"\w+", said))
+
+
+@given(MARKUP)
+def test_whatever_is_left_to_say_has_phonemes(text):
+    assert bool(said := speakable(text)) == bool(phonemize(said, "en-us"))
