@@ -60,6 +60,8 @@ class RoomAudience:
         was_member = key in self.room.members
         if not room_projects.is_shared(self.room, session, event):
             self.room.members.pop(key, None)
+        elif event.time >= self.room.opened_at and session.host:
+            self.room.admit(key, self.room.opened_at)
         elif event.time >= max(self.room.opened_at, session.last_seen):  # One that comes late must not reach back
             self.room.admit(key, event.time)
         if was_member != (key in self.room.members):
@@ -69,6 +71,8 @@ class RoomAudience:
         if briefing.event == "nudge":  # It repeats the session's last briefing, which may be older than the room
             session = self._ledger.sessions.by_key.get(key_of(briefing))
             return bool(session and session.latest and self.shares(session.latest))
+        if briefing.host:  # Its time is an estimate, and it may arrive after its session has ended
+            return briefing.time >= self.room.opened_at and self.room.covers(briefing.project, host=briefing.host)
         return self.room.has_seen(key_of(briefing), briefing.time)
 
     def present(self, briefing: Briefing) -> Briefing:

@@ -13,6 +13,11 @@ _FILE = re.compile(rf"(?i).*\.(?:{EXTENSIONS})|(?:Docker|Make|Gem|Proc|Just)file
 _FOLDER = re.compile(
     r"src|lib|apps?|packages|pkg|cmd|internal|crates|tests?|docs|scripts|components|dist|node_modules|vendor"
 )
+# Words that slashes join without making a path: GET/PUT/POST, added/changed/removed.
+_CHOICE = re.compile(
+    r"[A-Z\d]+|[a-z]+(?:ed|ing)|add|remove|create|read|write|update|delete|edit|list|get|set|start|stop|restart"
+    "|yes|no|on|off|pass|fail|skip|low|medium|high|light|dark|auto"
+)
 _DOMAIN = re.compile(
     "com|org|net|edu|gov|mil|int|info|biz|app|dev|cloud|xyz|tech|site|online|store|shop|live|link|tools|page|network"
     "|systems|services|company|internal|local|localhost|localdomain|lan|corp|home|intranet|intra|private|svc|cluster"
@@ -76,12 +81,12 @@ def _path(match: Match) -> str:
     article = match[0].removesuffix(path)
     if _FILE.fullmatch(parts[-1].partition(":")[0]):
         return article + parts[-1]  # A file's own name tells what was worked on, and not where
-    if len(parts) == 1 and path[0] not in "~\\":
-        return article + parts[0]
+    if len(parts) == 1 and path[0] not in "~\\":  # A slash command, or one folder's name
+        return match[0] if path[-1] != "/" else article + parts[0]
     is_rooted = re.match(r"[/\\~.$%]|[A-Za-z]:|[\w.-]+:[/~]", path)
-    is_choice = all(part.isupper() or part.isdecimal() for part in parts)
-    is_path = is_rooted or "\\" in path or path[-1] == "/" or _FOLDER.fullmatch(parts[0]) or len(parts) > 2
-    return _stand_in(PATH, match) if is_path and (is_rooted or not is_choice) else match[0]
+    is_choice = len(parts) == 2 or 2 * sum(bool(_CHOICE.fullmatch(part)) for part in parts) > len(parts)
+    is_path = is_rooted or "\\" in path or path[-1] == "/" or _FOLDER.fullmatch(parts[0]) or not is_choice
+    return _stand_in(PATH, match) if is_path else match[0]
 
 
 _reword = Rewrite(
@@ -95,7 +100,7 @@ _reword = Rewrite(
         _bare,
     ),
     (
-        rf"{_FILLER}(?<![\w.~@$%:+/\\<-])(?P<path>(?=[\w.~@$%:+-]*+[/\\])[\w.~@$%:+\[\]/\\-]+(?<![.:]))",
+        rf"{_FILLER}(?<![\w.~@$%:+/\\<-])(?P<path>(?=[\w.~@$%:+-]*+[/\\])[\w.~@$%:+\[\]{{}}/\\-]+(?<![.:]))",
         _path,
     ),
 )

@@ -21,7 +21,7 @@ const call = (path, options) => fetch(path, { headers: { Authorization: `Bearer 
 
 let state = null;
 let speaking = null;
-let hasHeardCaption = false;
+let saidAt = 0; // When the caption that is showing was heard
 let clockSkewS = 0; // A TV's clock is often wrong
 const now = () => Date.now() / 1000 + clockSkewS;
 
@@ -46,14 +46,17 @@ function ago(moment) {
 }
 
 function verdict({ outcome, needs_user: needsUser }) {
-  if (!needsUser || outcome === "failed") return OUTCOMES[outcome];
-  return ["wait", { partial: "Partly done", plan: "Has a plan", done: "Done, and asks" }[outcome] || "Needs someone"];
+  return needsUser && outcome !== "failed" && outcome !== "partial" ? ["wait", "Needs someone"] : OUTCOMES[outcome];
 }
 
-function standing(session) {
-  if (session.state === "waiting") return ["wait", session.outcome ? verdict(session)[1] : "Needs someone"];
-  if (session.outcome) return OUTCOMES[session.outcome];
-  return session.state === "idle" ? ["idle", "Idle"] : ["busy", "Working"];
+// A card's badge, and the time beside it.
+function standing({ state, outcome, since }) {
+  const elapsed = duration(now() - since);
+  const isOnlyAsking = !outcome || outcome === "blocked" || outcome === "answer";
+  if (state === "waiting" && isOnlyAsking) return [["wait", "Waiting"], `for ${elapsed}`];
+  if (state === "waiting") return [OUTCOMES[outcome], `waiting ${elapsed}`];
+  if (outcome) return [OUTCOMES[outcome], ago(since)];
+  return [state === "idle" ? ["idle", "Idle"] : ["busy", "Working"], `for ${elapsed}`];
 }
 
 function setBadge(badge, [tone, label]) {
@@ -85,11 +88,10 @@ function syncList(list, items, template, fill) {
 }
 
 function fillCard(card, session) {
-  const badge = standing(session);
-  const elapsed = duration(now() - session.since);
-  const age = { waiting: `waiting ${elapsed}`, working: `for ${elapsed}` }[session.state] || ago(session.since);
-  card.dataset.tone = badge[0];
-  setBadge(card.querySelector(".badge"), session.state === "waiting" && session.outcome === "failed" ? OUTCOMES.failed : badge);
+  const [badge, age] = standing(session);
+  card.dataset.tone = session.state === "waiting" ? "wait" : badge[0];
+  card.classList.toggle("pressing", ["wait", "bad", "mixed"].includes(card.dataset.tone));
+  setBadge(card.querySelector(".badge"), badge);
   setText(card.querySelector(".project"), session.project || session.agent);
   setText(card.querySelector(".agent"), session.project ? session.agent : "");
   setText(card.querySelector(".age"), age);
@@ -109,13 +111,16 @@ function render() {
   const { room, sessions, recent } = state;
   const count = (wanted) => sessions.filter((session) => session.state === wanted).length;
   const [waiting, working] = [count("waiting"), count("working")];
+  const isCrowded = sessions.length > 6;
   const title = room.projects ? room.projects.join(", ") : "All projects";
   const closing = new Date((room.closes_at - clockSkewS) * 1000);
   document.title = `${waiting ? `(${waiting}) ` : ""}${title} · narrator`;
   setText(byId("projects"), title);
   setText(byId("until"), ` · open until ${closing.toLocaleTimeString([], { hour: "numeric", minute: "2-digit" })}`);
-  setText(byId("tally"), [waiting && `${waiting} waiting`, working && `${working} working`].filter(Boolean).join(" · "));
-  byId("sessions").className = sessions.length > 6 ? "crowded" : sessions.length <= 4 ? "few" : "";
+  const tally = [waiting && `${waiting} waiting`, working && `${working} working`, isCrowded && `${sessions.length} in all`];
+  setText(byId("tally"), tally.filter(Boolean).join(" · "));
+  setText(byId("said"), saidAt && !speaking ? ago(saidAt) : "");
+  byId("sessions").className = isCrowded ? "crowded" : sessions.length <= 4 ? "few" : "";
   syncList(byId("sessions"), sessions, "card", fillCard);
   syncList(byId("recent"), recent, "row", fillRow);
 }
@@ -141,8 +146,10 @@ function fitCaption() {
 }
 
 function setSpeaking(caption) {
+  if (speaking) saidAt = now();
   speaking = caption;
   byId("stage").classList.toggle("speaking", Boolean(caption));
+  render();
 }
 
 // Sound
@@ -238,6 +245,7 @@ const sound = {
 let events = null;
 let timer = null;
 let retryMs = 0;
+let isCatchingUp = false; // Until a connection's first state, which tells what was missed
 
 function setConnection(tone, label) {
   byId("connection").dataset.tone = tone;
@@ -252,14 +260,18 @@ const HANDLERS = {
     state = data;
     retryMs = 0;
     setConnection(...(data.on ? ["good", "Live"] : ["mixed", "Narration is off"]));
-    render();
     const [last] = data.recent;
-    if (last && !hasHeardCaption) showCaption(who(last), last.summary, last.agent && verdict(last));
+    if (isCatchingUp && last && last.time > saidAt) {
+      saidAt = last.time;
+      showCaption(who(last), last.summary, last.agent && verdict(last));
+    }
+    isCatchingUp = false;
+    render();
   },
   caption(caption) {
-    hasHeardCaption = true;
+    const name = caption.agent ? who(caption) : "To the room";
     setSpeaking(caption);
-    showCaption(caption.opening || "To the room", caption.text, caption.outcome && verdict(caption));
+    showCaption(caption.opening || name, caption.text, caption.outcome && verdict(caption));
     sound.play(caption);
   },
   end({ whole }) {
@@ -277,6 +289,7 @@ function disconnect() {
 
 function connect() {
   disconnect();
+  isCatchingUp = true;
   events = new EventSource(`/v1/events?token=${encodeURIComponent(TOKEN)}`);
   events.onerror = reconnect;
   timer = setTimeout(reconnect, SILENCE_MEANS_LOST_MS);
@@ -307,7 +320,7 @@ function showClosed() {
   state = null;
   document.title = "Closed · narrator";
   document.body.classList.add("closed");
-  ["sessions", "recent", "until"].forEach((id) => setText(byId(id), ""));
+  ["sessions", "recent", "until", "said"].forEach((id) => setText(byId(id), ""));
   setConnection("plain", "Closed");
   showCaption("The room has closed", "Ask its host for a new link.", null);
 }
