@@ -1,5 +1,6 @@
 """A Markdown document as a flat list of blocks, with their inline markup left in."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -7,7 +8,13 @@ from markdown_it import MarkdownIt
 
 BlockKind = Literal["paragraph", "heading", "item", "row", "quote", "code"]
 
-_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "text_join", "lheading"])
+MAX_COLUMNS = 24
+
+# The parser drops all that follows a block nested deeper than maxNesting, and each list counts twice.
+_PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
+_PARSER.enable("table").disable(["inline", "text_join", "lheading"])
+# It pads every row to the table's width, at a cost far beyond the text's length. Without this line, a table is prose.
+_WIDE_TABLE_RULE = re.compile(rf"(?m)^[ \t>|]*+(?:[ \t:-]++\|){{{MAX_COLUMNS + 1}}}.*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +30,7 @@ def blocks(document: str) -> list[Block]:
     enclosing: list[str] = []
     cells: list[str] = []
     opens_item = False
-    for token in _PARSER.parse(document):
+    for token in _PARSER.parse(_WIDE_TABLE_RULE.sub("", document)):
         if token.nesting == 1:
             enclosing.append(token.tag)
             opens_item = opens_item or token.tag == "li"

@@ -59,14 +59,16 @@ _ASKS_ACTION = any_of(
     r"(?:and|then) (?:let me know|tell me)(?! what you think| if (?:you|anything))",
     r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when|once|where)|(?:send|give|show|point|ping) me",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
-    rf"i (?:will |still |just |would )?need (?:you|to know|to see|(?:a|an|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
+    r"i (?:will |still |just |would )?need "
+    rf"(?:you|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
     r"needs? (?:\w+ )?(?:credentials|to be (?:run|done|set|approved) (?:manually|by you))|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
-    r"^(?:re-?run|run|add|set|switch|grant|enable|start|restart|install|log) [^,]{1,80},? (?:and|then) i (?:will|can) \w+",
+    r"^(?:re-?run|run|add|set|switch|grant|enable|start|restart|install|log) [^,]{1,80},? (?:and|then) i (?:will|can)",
 )
 _ASKS_DECISION = any_of(
-    r"please (?:confirm|review|choose|pick)|(?:let me know|tell me) (?:which|what(?! you think)|whether|how|your|the|and)",
+    r"please (?:confirm|review|choose|pick)",
+    r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
     r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
     r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "

@@ -18,11 +18,12 @@ _GAP = (  # What may stand between a subject and its verb
     r"(?: (?:is|are|was|were|has|have|been|also|both|all|now|currently|then|again|keeps?|kept|still|started))*"
 )
 _FAILED = (
-    r"(?:failed|timed out|errored|crashed|hung|died|went wrong|(?:exited|stopped|ended) with (?:an? )?(?:error|conflict)s?"
+    r"(?:failed|timed out|errored|crashed|hung|died|went wrong|(?:exited|stopped) with (?:an? )?(?:error|conflict)s?"
     r"|(?:was|were|got) (?:rejected|denied|refused|killed|cancell?ed|aborted|interrupted))"
 )
 _FAILS = (
-    r"(?:fails?|failing|times out|timing out|errors out|exits with an error|red|broken|hangs|stuck|crash(?:es|ing))"
+    r"(?:fails?|failing|times out|timing out|errors out|exits with an error"
+    r"|(?:(?<=is )|(?<=are )|(?<=still ))red|broken|hangs|stuck|crash(?:es|ing))"
 )
 _SUCCEED = r"(?:complete|finish|work|succeed|pass|compile|build|start|run|load|help|go through|apply|boot)"
 _UNABLE = (
@@ -46,15 +47,17 @@ HARMLESS = any_of(
     r"(?:no longer|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
     r"|previously|originally|before (?:this|the|my) (?:\w+ )?(?:fix|change|patch)"
     r"|(?:was|were|had been) (?:\w+ )?(?:failing|broken|crashing|hanging|missing|causing|timing out)"
-    r"|(?<!of them )(?<!neither )(?:fix(?:ed|es|ing)|resolve[ds]|addressed|repaired|corrected|eliminate[ds]|handles|cover(?:s|ing))"
-    r" (?!(?:only |most|some|\S+ (?:out )?of ))(?:the|an?|all|both|two|three|four|five|that|this|\d+|§|failing|broken)"
-    rf"|verif(?:y|ies|ying) that|verifies|assert(?:s|ing)|ensur(?:e|es|ing)|(?:checks|tests|so) that)\b{_REST_OF_CLAUSE}",
+    r"|(?<!of them )(?<!neither )"
+    r"(?:fix(?:ed|es|ing)|resolve[ds]|addressed|repaired|corrected|eliminate[ds]|handles|cover(?:s|ing))"
+    r" (?!\S+ (?:out )?of )(?:the|an?|all|both|two|three|four|five|that|this|\d+|§|failing|broken)"
+    r"|verif(?:y|ies|ying) that|verifies|assert(?:s|ing)|ensur(?:e|es|ing)|(?:checks|tests|so) that"
+    rf")(?!\w){_REST_OF_CLAUSE}",
     rf"(?:updated|rewrote|removed|deleted|for|retr\w+) (?:the |all )?(?:{_SOME} )?(?:failing|failed|broken) \w+",
 )
 # The agent says in its own voice that it did not succeed.
 OWN_FAILURE = any_of(
-    rf"(?:i|we(?= could)|i am [^,;.]{{1,30}} and)(?: still| also| therefore| just)? {_UNABLE}(?! (?:recommend|think|promise|guarantee|tell|say|wait))"
-    r"(?: \w+)?",
+    rf"(?:i|we(?= could)|i am [^,;.]{{1,30}} and)(?: still| also| therefore| just)? {_UNABLE}"
+    r"(?! (?:recommend|think|promise|guarantee|tell|say|wait))(?: \w+)?",
     r"(?:^|(?<=\()|(?<=[:;—] )|but |and |still )(?:could not|(?:was )?unable to|was not able to)(?: \w+)?",
     r"^failed to \w+|^(?:still )?(?:failed|blocked|stuck|broken|failing)(?=\W*$|:| on | by | because )",
     r"(?:could|can) not be (?:completed|run|verified|tested|pushed|applied|installed|built|started|reached|executed)",
@@ -63,7 +66,7 @@ OWN_FAILURE = any_of(
     r"i (?:do not have|lack|have no) (?:\w+ ){0,2}(?:access|permissions?|credentials|ability)",
     r"i (?:had to stop|gave up|give up|ran out of|stopped (?:short|before|because)|broke)",
     r"i (?:hit|ran into) (?:a|an|the) (?:\w+ )?(?:wall|blocker|limit|dead end)",
-    r"i (?:am|keep) (?:still )?(?:having (?:\w+ )?(?:trouble|difficult\w+|issues|problems)|struggling|(?:getting|hitting) )",
+    r"i (?:am|keep) (?:still )?(?:having (?:\w+ )?(?:trouble|difficult\w+|issues|problems)|struggling|hitting)",
     r"i did not get (?:\S+ ){1,5}(?:working|running|passing|to (?:work|run|pass|build))",
     r"i (?:\w+ )?(?:tried|attempted)\b[^;]{0,120}\b(?:but|however)\b[^;]{0,60}?(?:fail\w*|not|timed out|errors?)",
     r"no luck|without success|to no avail|unsuccessful|not successful|(?:made|making) no (?:progress|difference)",
@@ -81,7 +84,8 @@ FAILED_STEP = any_of(
     rf"{_STEP}{_GAP} (?:did|do|does|will|is|are|would) not(?: yet)? {_SUCCEED}(?:ing)?",
     rf"{_DELIVERY}{_GAP} (?:blocked|rejected|denied|aborted|not possible)",
     r"(?:was|were|got|is being|has been) (?:\w+ly )?(?:blocked|denied|refused)(?! with)",
-    r"(?<=\()(?:fail(?:s|ed|ing)|timed out)|^failed §|exited (?:non-?zero|with (?:exit )?(?:code |status )?[1-9]\d*)",
+    r"(?<=\()(?:fail(?:s|ed|ing)|timed out)|^failed §|(?<=: )failed(?= at| on| with|\W*$)",
+    r"exited (?:non-?zero|with (?:exit )?(?:code |status )?[1-9]\d*)",
     rf"(?:{_SOME}|remaining|new|causing|causes) (?:[\w-]+ ){{0,2}}(?:failures?|failing)|fail(?:ed|ures|ing): [1-9]\d*",
     rf"(?:reports?|shows?|gives?|finds?|there are|left with) (?:still )?{_SOME} (?:[\w-]+ )?(?:errors?|violations?)",
     rf"{_STEP} (?:currently|still) (?:reports|shows) (?:\w+ )?errors|(?:died|dying|crashing) with",
@@ -108,16 +112,17 @@ UNFINISHED = any_of(
     r"(?:^(?:i )?(?:have )?(?:only )?\w+ed|only(?: \w+ed)?) (?P<part>\d+|one|two|three|four) (?:out )?of (?:the )?"
     rf"(?!(?P=part)\b)(?!the|them){_SOME}",
     r"(?P<passing>\d+)(?: (?:out )?of |/)(?!(?P=passing)\b)\d+ (?:tests |checks )?(?:now |are )?pass\w*",
-    rf"{_SOME} (?:\w+ )?(?:still |are )?(?:remain|left|to go)(?= in| to|\W*$)|needs? manual (?:attention|fix\w*|work)",
+    rf"{_SOME} (?:\w+ )?(?:still |are )?(?:remain|left|to go)(?= in| to|\W*$)",
+    r"needs? manual (?:attention|fix\w*|work)",
     r"(?:fixed|implemented|done|completed|finished|migrated|converted) (?:most|some|part|half) of",
     r"(?:is|are) (?:still )?in progress|not (?:yet )?(?:been )?started|not in yet|everything except",
     r"not (?:fully|completely|entirely) (?:solve|fix|resolve|work)\w*",
     r"(?:is|are|remains?) (?:still )?(?:to do|to be done|left to do|incomplete|unfinished|unresolved|unfixed)",
     r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)|(?:is|are) (?:\w+ )?stubbed (?:out )?for now",
-    r"(?:is|are|been|not) not (?:implemented|done|finished|fixed|working)",
+    r"(?:is|are) not (?:implemented|done|finished|fixed|working)",
     r"not(?: been)?(?: yet| fully)(?: been)? (?:implemented|done|finished|fixed|wired|working|complete\w*|resolved)",
     r"not(?: been)? (?:implemented|done|finished|fixed|wired|working|complete|resolved|migrated)(?: \w+){0,3} yet",
-    r"i (?:did|have) not(?: yet)? (?:finish\w*|complete\w*|implement\w*|get to|gotten to|manage\w*|start\w*|wired?|fixed)",
+    r"i (?:did|have) not(?: yet)? (?:(?:finish|complete|implement|manage|start|wire)\w*|get to|gotten to|fixed)",
     r"(?:partial(?:ly)?|partly|mostly|half) (?:done|complete|fixed|implemented|working|fix|success)",
 )
 # Anything at all misbehaves. This is as likely to describe a feature or an old bug, so it needs more evidence.
@@ -129,7 +134,7 @@ MALFUNCTION = any_of(
 )
 # After a "but", these are enough.
 ILL = any_of(
-    r"(?<!no )errors?|exception|blank|slower|worse|garbled|(?:an )?empty (?:file|page|result|response|output)",
+    r"(?<!no )(?<!on )errors?|exception|blank|slower|worse|garbled|(?:an )?empty (?:file|page|result|response|output)",
     r"(?:shows?|returns?|gets?|produces?) (?:no \w+|nothing|the wrong)|(?:is|are) (?:missing|wrong|gone)",
 )
 CAVEAT = any_of(
@@ -159,18 +164,20 @@ CONTRAST = any_of(r"but|however|although|(?<!even )though|unfortunately|that sai
 RESERVATION = any_of(r"(?<!did )(?<!was )(?<!were )not (?:yet )?\w+|i did not \w+|there (?:is|are) no \w+|still \w+")
 # The failure was met and overcome.
 RECOVERY = any_of(
-    r"(?:now|then) (?:\w+ )?(?:pass\w*|works?|green|succe\w+|fixed)|(?:pass\w*|works?|green) (?:now|again|after|with the fix)",
+    r"(?:now|then) (?:\w+ )?(?:pass\w*|works?|green|succe\w+|fixed)",
+    r"(?:pass\w*|works?|green) (?:now|again|after|with the fix)",
     r"(?:so|and|then|which) (?:i )?(?:have )?(?:fixed|retried|re-?ran|corrected|resolved)",
-    r"(?:fixed|corrected|resolved) (?:it|that|this|them|those|both|by)|so i (?:used|went with|switched|fell back)",
+    r"(?:fixed|corrected|resolved) (?:it|that|this|them|those|both|by)|not use [^,]+, so i",
     r"(?:passed|succeeded) (?:on|after)|(?:retry|re-?run|second (?:run|attempt)) (?:passed|succeeded|worked)",
-    r"i \w+ed (?:it|them),? and (?:\w+ ){1,3}pass\w*|at first|initially|as expected|expected to",
+    r"i \w+ed (?:it|them),? and (?:\w+ ){1,3}pass\w*|at first|i first|initially",
+    r"as expected|expected to",
 )
 DELIVERY = any_of(_DELIVERY)
 NOT_MINE = any_of(
     r"pre-?existing|unrelated|flaky|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
     r"before my|on main too|also fails? on",
 )
-CROSS = re.compile("[❌✗✘🚫⛔🔴]")
+CROSS = re.compile("[❌✗✘⛔🔴]")
 
 SETBACK_TITLE = any_of(
     r"blockers?|blocked|not (?:yet )?(?:done|working|fixed|implemented|completed?)|unresolved|incomplete",

@@ -52,9 +52,9 @@ def _with_options(ask: Sentence, stems: list[str], options: list[Sentence], alon
         runs_on = not re.match("wh|how", ask.cues)
         return [*with_items(briefer(stems[0]), options, "or", "?", runs_on), Wording("Which option do you want?", 0.3)]
     if not ask.is_question and not _WANTS_OPTIONS.search(ask.cues):  # Things to do or to send, not to choose from
-        return [*with_items(stems[0], options, "and"), *scaled((w for w in alone if not ends_open(w.text)), 0.6)]
+        return [*with_items(stems[0], options, "and"), *scaled((w for w in alone if not ends_open(w.text)), 0.8)]
     if re.match(r"(?:do you )?want (?:either|any)", ask.cues) and all(is_command(title_of(o)) for o in options):
-        return [*with_items("Want me to", options, "or", "?", runs_on=True), *scaled(alone, 0.3)]
+        return list(with_items("Want me to", options, "or", "?", runs_on=True))
     mark = "?" if ask.is_question else "."
     return [*(wording for stem in stems[:2] for wording in with_items(stem, options, "or", mark)), *scaled(alone, 0.5)]
 

@@ -32,22 +32,18 @@ _PLACE = re.compile(
 )
 _STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |[;:] ")
 # Where a sentence may end early, and how safely.
-_CUTS = (
-    (_STOP, 1.0),
-    (
-        re.compile(r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not|\w{2,}ing)\b)"),
-        0.97,
-    ),
-    (re.compile(r" (?=(?:so that|since|instead of|rather than|such as|by \w+ing|in order to) )"), 0.92),
-    (re.compile(r" (?=(?:because|due to) )"), 0.8),
-    (re.compile(r" (?=so (?:the|it|they|we|you|i|a|an|all|both|each|no|this|there)\b)", re.I), 0.92),
-    (
-        re.compile(
-            r" (?=(?:after (?:this|the|these|my) \w+|in this (?:environment|sandbox|session|turn)|from here|for now)$)"
-        ),
-        0.95,
-    ),
-    (re.compile(r",? (?=(?:but|though|although|whereas|however)\b)"), 0.9),
+_CUTS = tuple(
+    (re.compile(pattern), safety)
+    for pattern, safety in (
+        (_STOP.pattern, 1.0),
+        (r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not)\b)", 0.97),
+        (r", (?=\w{2,}ing (?!and |or ))", 0.97),
+        (r" (?=(?:after (?:this|the|my) \w+|in this (?:environment|sandbox|session)|from here|for now)$)", 0.95),
+        (r" (?=(?:so that|since|instead of|rather than|such as|by \w+ing|in order to) )", 0.92),
+        (r" (?=so (?:the|it|they|we|you|I|a|an|all|both|each|no|this|there)\b)", 0.92),
+        (r",? (?=(?:but|though|although|whereas|however)\b)", 0.9),
+        (r" (?=(?:because|due to) )", 0.8),
+    )
 )
 _JOINT = re.compile(r",? (?:and|then) |, ")
 _PURPOSE = re.compile(r" (?=to (\w+) )")
@@ -120,7 +116,13 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
         stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition
         leans_back = re.match(r"(?:it|they|that|this|these|those|which|or|both|not)\b", rest)
         is_fact = is_asked or not _HYPOTHESIS.search(before)
-        if stands_alone and not leans_back and is_fact and before.count("(") == before.count(")"):
+        if (
+            stands_alone
+            and not leans_back
+            and not grammar.lacks_subject(rest.removeprefix("is "))
+            and is_fact
+            and before.count("(") == before.count(")")
+        ):
             yield match.end() + (len(opener[0]) if (opener := _OPENER.match(rest)) else 0)
 
 

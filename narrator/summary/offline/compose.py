@@ -29,7 +29,8 @@ MINOR = 2.6
 THIRD_RESULT = 1.7
 REASSURANCE = 1.3
 
-MIN_RESULT_SCORES = (0.5, 1.4, 2.2)
+MIN_FIRST_SCORE = -0.3
+MIN_FURTHER_SCORES = (1.4, 2.2)
 VAGUE_TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
 
 _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unhandled|unchecked) \S+ \S+")
@@ -63,7 +64,7 @@ def _ask_slots(asks: Sequence[Ask], sentences: Sequence[Sentence]) -> Iterator[S
     first = asks[0].sentence
     said = ask_wordings(asks[0], sentences)
     if asks[0].is_needed:
-        said.append(Wording("I have a question for you." if first.is_question else "I need your input.", 0.25))
+        said.append(Wording("I have a question for you." if first.is_question else "I need your input.", 0.1))
     weight = NEED if asks[0].is_needed else OFFER
     yield Slot(said, weight, first.index)
     for ask in asks[1:3]:
@@ -114,7 +115,7 @@ def _problem_wordings(trouble: Trouble, is_first: bool) -> list[Wording]:
         said = wordings(saying.labelled(sentence), trouble.anchor)
     if title := _title_needed(trouble):
         said = [Wording(f"{title}: {grammar.lower_first(text)}", quality) for text, quality in said]
-    return [*said, Wording("There is a problem.", 0.2)] if trouble.kind is Kind.SETBACK and is_first else said
+    return [*said, Wording("There is a problem.", 0.1)] if trouble.kind is Kind.SETBACK and is_first else said
 
 
 def _title_needed(trouble: Trouble) -> str:
@@ -150,14 +151,15 @@ def _result_slots(
     chosen = [result.sentence for result in ranking[:1] if result.sentence in problems[:1]]
     for result in ranking:
         sentence = result.sentence
-        if len(chosen) == len(MIN_RESULT_SCORES):
+        if len(chosen) == 3:
             return
-        is_worthy = result.score >= MIN_RESULT_SCORES[len(chosen)] or not (chosen or taken)
+        is_vague = sum(len(results.topics(other)) for other in (*chosen, *problems)) < VAGUE_TOPICS
+        is_worthy = result.score >= (MIN_FIRST_SCORE if is_vague else MIN_FURTHER_SCORES[len(chosen) > 1])
         if not is_worthy or sentence in taken or (chosen and not _adds_to(chosen, result, did_work)):
             continue
         said, after = saying.wordings_of(sentence), None
         before = sentences[sentence.index - 1]
-        if fluency.leans_back(sentence) and not is_filler(before):
+        if fluency.leans_back(sentence) and not is_filler(before) and not work.is_bare_status(before):
             if before in (*chosen, *problems):
                 after = before.index
             elif did_work and _EFFECT.match(sentence.cues):
@@ -202,7 +204,8 @@ def _status_slot(status: Sentence) -> Slot:
 
 def _green_slot(sentences: Sequence[Sentence], is_all: bool) -> Iterator[Slot]:
     """That the checks pass is said when there is room, and last."""
-    green = [s for s in sentences if work.is_green(s) and not s.is_lead_in and (is_all or s.words > 2)]
+    green = [s for s in sentences if work.is_green(s) and s.kind != "row" and not s.is_lead_in]
+    green = [s for s in green if is_all or s.words > 2]
     if best := min(green, key=fluency.awkwardness, default=None):
         needs_label = re.match(r"\W*(?:all )?(?:pass|clean|green)|\d+ pass", best.cues)
         said = wordings(saying.labelled(best) if needs_label else best.plain)

@@ -10,6 +10,7 @@ END_LINES = 200
 MARGIN_CHARS = 16_000
 
 _FENCE = "```"
+_UNPRINTABLE = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\ufeff]")
 
 
 def excerpt(message: str) -> str:
@@ -31,7 +32,7 @@ def excerpt(message: str) -> str:
 
 
 def _redacted(text: str) -> str:
-    text = re.sub(r"\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufeff]", "", text)
+    text = _UNPRINTABLE.sub("", text.encode(errors="ignore").decode())  # JSON can carry half a surrogate pair
     return re.sub(r"\r\n?", "\n", redact(text))
 
 

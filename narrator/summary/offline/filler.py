@@ -14,14 +14,16 @@ _COURTESIES = (
     r"(?:good|great|fair|nice|excellent|sharp|interesting|right|correct|exact|valid) "
     r"(?:question|point|catch|idea|call|news|decisions?|instinct|thinking|observation|eye|find)(?: to [^.,—]*)?",
     rf"(?:that|this){_IS} the (?:exact|key|real) \w+|your \w+ is (?:\w+ )?(?:right|correct|spot[ -]on)",
-    rf"(?:that|this){_IS} (?:\w+ )?(?:useful|helpful)|(?:yes, )?that (?:helps|clarifies)(?: \w+)?|(?:that )?makes sense",
+    rf"(?:that|this){_IS} (?:\w+ )?(?:useful|helpful)|(?:yes, )?that (?:helps|clarifies)(?: \w+)?",
+    r"(?:that )?makes sense|you(?:['’]re| are) welcome",
     r"you(?:['’]re| are| were) (?:\w+ )?(?:right|correct)(?: (?:to|on) \w+(?: \w+){0,2})?|you raise a \w+ point",
     r"thanks?(?: you)?(?: for [^.,—]*)?|sorry(?: about that)?|i apologi[sz]e[^.,—]*|(?:i )?(?:took|had) a look",
 )
 _COURTESY = re.compile(rf"^\W{{0,4}}(?:(?:{'|'.join(_COURTESIES)})(?:\W{{0,6}}$| ?[,.!:—–-]{{1,3}}\s+))+", re.I)
 _FILLER = opening(
-    r"(?:(?:so|now|ok|but|and),? )?(?:here (?:is|are)\b(?![^:]*: \w)|let me|let us|below (?:is|are))",
-    r".{1,80}\bhere is (?:the|a|what|how|why)\b[^:]*[.:]$",
+    r"(?:(?:so|now|ok|but|and),? )?(?:here (?:is|are)\b(?![^:]*: \w)|let us|below (?:is|are))",
+    r"(?:[^,]{1,80}, |so |now )?let me|(?:the )?(?:\w+ )?changes (?:made|are):$",
+    r".{1,80}\bhere is (?:the|a|my|what|how|why)\b[^:]*[.:]$",
     r"(?:now i|i now) (?:have|see|understand|can see)|i (?:have|see|understand) (?:the|a|enough|everything)\b[^:—]*$",
     r"the (?:\w+ )?(?:issue|problem|picture) is (?:now )?clear|that is (?:it|all)|looking (?:at|back)[^,]*:$",
     r"(?:\w+ ){0,4}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$|(?:what|how|why) [^?]*:$",
@@ -44,7 +46,7 @@ def without_courtesy(text: str) -> str:
 
 def is_filler(sentence: Sentence) -> bool:
     rest = without_courtesy(sentence.cues)
-    return not rest or bool(_FILLER.match(rest))
+    return not re.search(r"[\w§]", rest) or bool(_FILLER.match(rest))
 
 
 def announced_topic(sentence: Sentence) -> str:

@@ -24,12 +24,12 @@ _SUPPOSING_LEAD_IN = any_of(
 )
 _SUPPOSING_HEADING = opening(r"(?:option|approach|alternative) \(?\w", r".*\bplan\W*$", r"pros|cons")
 _POINTS_AHEAD = re.compile(
-    r"\b(?:like|this|these|following|follows|below|output|be|found|approximately|roughly|about)\W*:$"
+    r"\b(?:like|this|that|these|following|follows|below|output|be|found|approximately|roughly|about)\W*:$"
     r"|\b(?:this|these|the following|a few|several) (?:\w+ )?\w+(?<!ed)(?<!ly):$"
 )
 _SHOWS_SAMPLE = any_of(r"see|type|looks?|render|print|run|reads?|becomes?|get|compare|shows?|displays?")
 _SELF_SUFFICIENT_LABEL = opening(r"verdict|recommendation|fixed|root cause")
-_NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f]{7,40}`")
+_NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f.]{7,40}`")
 _ARROW = r"(?:→|->|=>)"
 _ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|the|it|we|you)\b")
 _POINTS_AT_PAGE = re.compile(r"(?<!pr )(?<!bug )(?<!issue )#\d\b|\([a-e1-5]\)|\b(?:above|below|steps? \d|lines? \d)")
@@ -51,12 +51,16 @@ def is_supposed(sentence: Sentence) -> bool:
 
 def points_ahead(sentence: Sentence) -> bool:
     """Whether what follows its colon is needed to finish it."""
+    if not sentence.is_lead_in:
+        return False
     cues = sentence.cues
-    return sentence.is_lead_in and bool(
+    parts = re.split(r" [—–-] |; ", cues)
+    return bool(
         (sentence.before_code and _SHOWS_SAMPLE.search(cues[-40:]))
         or _POINTS_AHEAD.search(cues)
         or grammar.ends_open(cues)
         or grammar.wants_object(cues)
+        or (len(parts) > 1 and not grammar.is_clause(parts[-1]))
     )
 
 
@@ -66,13 +70,14 @@ def is_statement(sentence: Sentence) -> bool:
     words = grammar.words_of(cues)
     if len(words) > 1 and _SELF_SUFFICIENT_LABEL.match(sentence.label_cues):
         return True
-    if sentence.kind == "heading" and (grammar.is_question(cues) or grammar.is_title_case(sentence.markdown)):
+    is_title_case = not sentence.is_prose and grammar.is_title_case(_ASIDE.sub("", sentence.markdown))
+    if (is_title_case and (sentence.kind == "heading" or sentence.is_stressed)) or _is_question_title(sentence):
         return len(words) > 2 and words[-1] in ("complete", "done", "fixed")
-    if sentence.kind == "heading" and len(words) < 3:
+    if not sentence.is_prose and len(words) < 3:
         return False
     if len(words) > 3 and (words[0] == "no" or "missing" in words[:3]):
         return True
-    if grammar.lacks_subject(cues):
+    if grammar.lacks_subject(cues) and not sentence.is_question:
         return sentence.label_cues == CODE and not grammar.WAITING.search(cues)
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
     if len(words) > 7 and cues.endswith(".") and (sentence.is_prose or words[0] in grammar.DETERMINERS):
@@ -98,6 +103,10 @@ def awkwardness(sentence: Sentence) -> float:
         (0.5, re.search(r" [+=<>/] ", cues)),
         (0.5, sentence.is_lead_in and sentence.index > 2),
     )
+
+
+def _is_question_title(sentence: Sentence) -> bool:
+    return sentence.kind == "heading" and grammar.is_question(sentence.cues)
 
 
 def _share_of_code(sentence: Sentence) -> float:

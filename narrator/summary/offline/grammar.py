@@ -19,15 +19,15 @@ VERBS = word_set("""
     ignore implement import improve include increase indicate inherit inline insert inspect install introduce
     investigate invoke keep kill know lack land lead leak leave let lift limit list live load lock log look lose make
     map mark match matter mean measure merge migrate mirror miss modify move need normalize occur omit open override
-    overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent print proceed
-    process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild receive
-    recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely remain
-    remove rename render reopen repeat replace reply report reproduce require rerun reset resolve respect respond
-    restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set
-    share ship show simplify sit skip solve sort sound specify split squash stage start stash stay stop store stream
-    strip succeed suggest support surface swallow swap switch sync tackle take talk tell test think throw tighten touch
-    trace track treat trigger trim truncate try turn undo unify update upgrade upload use validate verify wait walk want
-    warn win wire work wrap write
+    overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent print
+    proceed process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild
+    receive recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely
+    remain remove rename render reopen repeat replace reply report reproduce require rerun reset resolve respect respond
+    restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set share
+    ship show simplify sit skip solve sort sound specify split squash stage start stash stay stop store stream strip
+    succeed suggest support surface swallow swap switch sync tackle take talk tell test think throw tighten touch trace
+    track treat trigger trim truncate try turn undo unify update upgrade upload use validate verify wait walk want warn
+    win wire work wrap write
 """)
 IRREGULAR_PAST = word_set("""
     became began broke brought built came caught chose cut did drew dropped fell found gave got grew held hid hit hung
@@ -69,6 +69,7 @@ _ALSO_NOUNS = word_set("""
     need patch point post process pull push read record release report review run set stage store stream support switch
     sync test trace trigger update upload work write
 """)
+_SAID_OF_PLURALS = word_set("now pass fail passed failed still added updated")
 WAITING = re.compile(
     r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
 )
@@ -103,11 +104,8 @@ def opens_with_deed(text: str) -> bool:
 def lacks_subject(text: str) -> bool:
     """As in "Returns early", under a title that names what does."""
     first, second = _first_words(text, 2)
-    return is_third_person(first) and not (
-        second in AUXILIARIES
-        or second in VERBS - _ALSO_NOUNS
-        or second in ("now", "pass", "fail", "passed", "failed", "still", "added", "updated")
-    )
+    is_noun = second in AUXILIARIES or second in VERBS - _ALSO_NOUNS or second in _SAID_OF_PLURALS
+    return first in ("is", "was") or (is_third_person(first) and not is_noun)
 
 
 def _first_words(text: str, count: int) -> list[str]:
@@ -134,7 +132,7 @@ def has_subject_and_verb(text: str) -> bool:
             is_counted
             or before in PREPOSITIONS
             or before in DETERMINERS - SUBJECTS
-            or before in ("", "and", "or", "new")
+            or before in ("", "and", "or", "new", "not")
         )
         if not opens_noun and _is_verb(word, before, words[index + 1] if words[index + 1 :] else ""):
             return True
@@ -210,7 +208,7 @@ def wants_object(text: str) -> bool:
     """Whether it ends in a verb whose object is still to come, as "The tests cover" does."""
     *rest, before, last = ["", "", *words_of(text)]
     if is_past(last):
-        return before in ("i", "we", "i've", "we've", "also", "") or (before == "and" and not AUXILIARIES & set(rest))
+        return before in ("i", "we", "i've", "we've", "also", "") or (before == "and" and text.lower()[:2] == "i ")
     if last in ("pass", "passes", "complete", "works"):
         return False
     if is_third_person(last):
@@ -240,7 +238,7 @@ def as_sentence(text: str, mark: str = ".") -> str:
 
 
 def with_stop(text: str, mark: str = ".") -> str:
-    return text if re.search(r"[.!?…][\"”']?$|\? \(.{1,30}\)$", text) else text.rstrip(" ,;:—–-") + mark
+    return text if re.search(r"[.!?…][\"”')]?$|\? \(.{1,30}\)$", text) else text.rstrip(" ,;:—–-") + mark
 
 
 def listed(parts: list[str], conjunction: str) -> str:

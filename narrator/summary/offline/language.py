@@ -24,7 +24,8 @@ _FOREIGN = re.compile(
     "|het|een|niet|zijn|ik|voor|klaar|van|och|att|inte|jag|har|og|ikke|det|er|jeg|nie|jest|na|gotowe|czy|jsem|hotovo"
     "|ve|bir|bu|ile|tamam|yang|dan|sudah|tidak|untuk|saya|ini|telah|selesai|ja|ei|ovat|valmis|az|nem|egy|este|sunt"
 )
-_ASKS = re.compile(r"[?？؟¿][\s*_)）」\"']*(?:$|\n)|[？؟¿]|(?:ますか|ですか|でしょうか|ください)。?\s*$")
+# A question mark, or a word for "please".
+_ASKS = re.compile(r"[?？؟¿]|[請请](?!求)|[まで]すか|ください|주세요|\b(?:por favor|bitte|veuillez|пожалуйста)\b")
 
 
 def is_english(text: str) -> bool:
@@ -40,7 +41,7 @@ def is_english(text: str) -> bool:
 
 def asks(text: str) -> bool:
     """Whether a message in any language has a question near its end."""
-    return bool(_ASKS.search(_prose(text)[-600:]))
+    return bool(_ASKS.search(_prose(text)[-600:].lower()))
 
 
 def _prose(text: str) -> str:

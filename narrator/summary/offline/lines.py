@@ -14,6 +14,8 @@ ANNOUNCEMENT = re.compile(
     r"(?:flag(?:ging)?|not(?:e|ing)|mention(?:ing)?|know(?:ing)?|watch|aware of|caveat|heads-up|catch)(?: \w+){0,3}"
 )
 
+# Directives, tags and drawn rules, each on a line of its own.
+_FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*)$")
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 _NUMBERING = re.compile(
@@ -55,7 +57,7 @@ def _statements(block: Block) -> Iterator[Block]:
         first, *rest = [cell for cell in block.cells if not cell.strip("#").isdigit()] or [""]
         yield Block("row", f"**{first.replace('**', '')}**: {', '.join(rest)}" if rest else first, block.depth + 1)
         return
-    for position, text in enumerate(_unwrapped(block.text)):
+    for position, text in enumerate(_unwrapped(_FOR_THE_CLIENT.sub("", block.text))):
         bullet = _BULLET.match(text)
         if bullet and block.kind != "heading" and (position or block.kind != "item"):
             yield Block("item", text[bullet.end() :], block.depth + 1)

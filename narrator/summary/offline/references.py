@@ -7,11 +7,15 @@ _RUN_THIS = re.compile(r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|va
 _HASH = r"`[0-9a-f]{7,40}`"
 _COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?")
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*|:)")
+_ONLY_HASH = re.compile(
+    rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
+)
 _OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|first|now)\b)")
 
 
 def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match[1] else "", markdown))
+    text = _ONLY_HASH.sub("", text)
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, text))
 
 

@@ -22,7 +22,7 @@ _CONCLUSION_TITLE = any_of(
     r"|root cause|resolution|key (?:finding|change|insight)|summary|fix|solution|after|overall|takeaway)\W*$"
 )
 _ASIDE_TITLE = any_of(
-    r"(?:examples?|usage|how (?:it works|to)|sources?|references?|before|praise|done well|strengths|benefits"
+    r"(?:examples?|usage|checklist|how (?:it works|to)|sources?|references?|before|praise|done well|strengths|benefits"
     r"|next steps?|notes?|nits?|minor|low|verif\w+|validation|tests?(?: results)?|testing|checks?)\W*$"
 )
 _CONCLUDES = any_of(
@@ -37,10 +37,10 @@ _RECOMMENDS = any_of(
 )
 _NEW_BEHAVIOUR = re.compile(r"\w.*\b(?:now|no longer)\b|§ (?:now|no longer)\b")
 _PLUMBING = any_of(
-    r"import(?:s|ed)?(?! [a-z])|imports|props?|constants?|interface|types?|helpers?|variables?|fields?|struct|docstring",
-    r"comments?|tests?|unchanged|untouched|^previously|^found|^kept|i (?:will|am)",
+    r"import(?:ed)?(?! [a-z])|imports|props?|constants?|interface|types?|helpers?|variables?|fields?|struct",
+    r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept|i (?:will|am)",
 )
-_INSTRUCTS = opening(r"if|when you|you can|to \w+|now you")
+_INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click")
 _SAYS_NO_MORE = opening(r"(?:i (?:have )?)?found (?:it|(?:the|an?) \w+)\W*$")
 
 
@@ -106,7 +106,7 @@ def _standing(sentence: Sentence, is_first: bool) -> float:
         (1.5, is_first and (sentence.is_prose or not sentence.index)),
         (1.5, _is_titled_conclusion(sentence)),
         (1.1, _CONCLUDES.search(sentence.cues)),
-        (-0.6, sentence.depth > 1),
+        (-0.4, sentence.depth > 1),
         (-0.8, _INSTRUCTS.match(sentence.cues)),
         (-1.2, _ASIDE_TITLE.search(sentence.label_cues or sentence.title or sentence.section)),
         (-2.5, fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example")),

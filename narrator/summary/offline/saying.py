@@ -24,7 +24,7 @@ _EMPTY_LABEL = re.compile(
     r"|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part|point) [\d.-]+.*)"
 )
 _ESSENTIAL_LABEL = any_of(r"before|previously|old|if|when|without|not|cons?|pros?|example|option|proposed|expected")
-_NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each")
+_NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on)|\W*$| \()")
 _TRAILS_OFF = re.compile(r"(\S+ .*\S),? (?:with|to|in|by|under|for|so|as follows|covering|including|containing):")
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
@@ -48,7 +48,7 @@ def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
 def labelled(sentence: Sentence) -> str:
     """With as much of its label as it needs to stand alone."""
     plain, cues, label_cues = sentence.plain, sentence.cues, sentence.label_cues
-    label = readable(re.sub(r" \([^()]*\)$", "", sentence.label)).strip(" .:")
+    label = readable(re.sub(r" \([^()]*\)$", "", sentence.label)).strip().rstrip(".:")
     if not label or not plain or _EMPTY_LABEL.fullmatch(label_cues):
         return plain
     if CODE in label_cues or "#" in label:
@@ -66,7 +66,7 @@ def labelled(sentence: Sentence) -> str:
 def counts(sentence: Sentence, parts: Sequence[Sentence]) -> bool:
     """Whether it gives the number of the parts, and their titles can be said in one breath with it."""
     numbers = {_COUNTS.get(word) or int(word) for word in _COUNT.findall(sentence.cues)}
-    return len(parts) in numbers and have_short_titles(parts)
+    return len(parts) in numbers and sentence not in parts and have_short_titles(parts)
 
 
 def have_short_titles(parts: Sequence[Sentence]) -> bool:

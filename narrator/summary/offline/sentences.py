@@ -14,7 +14,7 @@ from narrator.text.readable import readable
 UNBREAKABLE = "\xa0"
 
 _UNMARKED_QUESTION = opening(r"(?:and |or |so )?(?:do you want|would you like|want me to|should i|shall i) .*[^:]$")
-_QUESTION_MARK = re.compile(r"\?[ )']*(?:[(\[][^()\[\]]{1,30}[)\]])?[^\w§]*$")
+_QUESTION_MARK = re.compile(r"\?(?: ?[(\[][^()\[\]]{1,30}[)\]])?[^\w§)]*$|^\(.*\?\)$")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -74,7 +74,7 @@ class Sentence:
 
     @cached_property
     def is_question(self) -> bool:
-        return bool(_QUESTION_MARK.search(self.cues[-60:]) or _UNMARKED_QUESTION.match(self.cues))
+        return bool(_QUESTION_MARK.search(self.cues) or _UNMARKED_QUESTION.match(self.cues))
 
     @property
     def is_prose(self) -> bool:

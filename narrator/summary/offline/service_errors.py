@@ -11,11 +11,16 @@ MAX_ERROR_CHARS = 1500
 _ERROR = re.compile(
     r"\W*(?:please run /login|api error|(?:invalid|missing|incorrect) api key|not logged in|oauth token|credit balance"
     r"|(?:claude (?:ai )?)?(?:usage|session|weekly|\d+-hour|\w+ weekly) limit (?:reached|exceeded)"
-    r"|you(?:['’]ve| have) (?:hit|reached|exceeded|exhausted) your|you['’]re out of|prompt is too long|request timed out"
-    r"|stream (?:error|disconnected)|unexpected status \d|exceeded retry limit|quota exceeded|rate limit (?:reached|exceeded)"
-    r"|(?:error: )?[45]\d\d (?:\{|status|unauthorized|forbidden|too many|internal|bad|service)|error\": ?[{\"]|type\": ?\"error\""
+    r"|you(?:['’]ve| have) (?:hit|reached|exceeded|exhausted) your|you['’]re out of|prompt is too long"
+    r"|request timed out|stream (?:error|disconnected)|unexpected status \d|exceeded retry limit|quota exceeded"
+    r"|rate limit (?:reached|exceeded)|error\": ?[{\"]|type\": ?\"error\""
+    r"|(?:error: )?[45]\d\d (?:\{|status|unauthorized|forbidden|too many|internal|bad|service)"
     r"|context (?:window|length|limit) (?:exceeded|reached)|connection error|overloaded\W*$)",
     re.I,
+)
+# "API error handling is now in one place" is a report.
+_AGENT_SPEAKS = re.compile(
+    r"^\W*(?:\w+ ){2,3}(?:handling|messages?|responses?)\b|\b(?:is|are) now\b|\bI(?:['’]ve)? \w+ed\b"
 )
 _LOGIN = re.compile(r"/login|\b401\b|unauthori[sz]ed|authenticat|api key|logged in|oauth|token (?:has )?expired", re.I)
 _CREDIT = re.compile(r"credit|billing|\b402\b|insufficient.quota", re.I)
@@ -27,12 +32,13 @@ _DETAIL = re.compile(r"message\\*\": ?\\*\"([^\"\\{]{3,300})")
 def service_error(message: str) -> Summary | None:
     if len(message) > MAX_ERROR_CHARS or not _ERROR.match(message) or "\n\n" in message.strip():
         return None
+    if _AGENT_SPEAKS.search(message):
+        return None
     detail = _detail(message)
     if _LOGIN.search(message):
         remedy = "run the login command" if "/login" in message else "check your login or API key"
-        return _blocked(
-            f"The turn stopped on an {'API' if 'api error' in message.lower() else 'authentication'} error{detail} Please {remedy}."
-        )
+        kind = "API" if "api error" in message.lower() else "authentication"
+        return _blocked(f"The turn stopped on an {kind} error{detail} Please {remedy}.")
     if _CREDIT.search(message):
         return _blocked(f"The turn stopped on a billing error{detail} Please check your credit.")
     if _LIMIT.search(message):

@@ -39,9 +39,12 @@ _PAST_OR_ONGOING = re.compile(r"\d|\w+(?:ed|ing)\b|\b(?:did|was|were|went|got|hu
 _OLD_BUG = any_of(r"\w+ed|did|was|were|went|got|hung")
 _DESCRIBES_FEATURE = any_of(r"will|should|would|returns?|logs?|shows?|adds?|added|or|otherwise|else|makes?|lets?")
 _CONDITION = any_of(
-    r"if|when|whenever|unless|while|otherwise|^with \w+(?=,)",
+    r"if|when|whenever|unless|while(?! \w+ing)|otherwise|^with \w+(?=,)",
     r"(?:on|for|with) (?:an? )?(?:invalid|missing|unknown|bad|wrong|empty|malformed)",
 )
+_QUALIFIES = any_of(r"but|however|though|except|(?:and|while) (?:\S+ ){1,3}fail\w*")
+_IN_PART = any_of(r"still|others?|rest|but (?:\S+ ){1,4}(?:fail\w*|broke\w*)")
+_EARLIER = any_of(r"the (?:earlier|old|original|previous)")
 _IN_CLAUSE = re.compile(r"\b(?:that|which|where|as|why|whose) (?:(?:the|an?) (?:\w+ )?)?$")
 
 
@@ -116,7 +119,8 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     cues = harmful(sentence.full_cues)
     if not is_supposed(sentence) and (match := bad_news.OWN_FAILURE.search(cues)):
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
-    if sentence.index < 2 and sentence.is_prose and not _CONDITION.search(sentence.cues):
+    is_headline = sentence.index < 2 and sentence.is_prose and not _EARLIER.search(cues)
+    if is_headline and not _CONDITION.search(sentence.cues):
         match = bad_news.FAILED_STEP.search(cues) or _objection(cues) or bad_news.MALFUNCTION.search(cues)
         explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _OLD_BUG.search(match[0])
         if match and not explains and not _is_mentioned(match) and (is_status or "still" in match[0]):
@@ -185,9 +189,8 @@ def _is_flagged(sentence: Sentence, titles: Sequence[str]) -> bool:
 
 
 def _recovers(cues: str) -> bool:
-    return bool(bad_news.RECOVERY.search(cues)) and not re.search(
-        r"\b(?:but|still|however|except|others?|rest)\b", cues
-    )
+    recovery = bad_news.RECOVERY.search(cues)
+    return bool(recovery and not _QUALIFIES.search(cues, recovery.end()) and not _IN_PART.search(cues))
 
 
 def _is_over(trouble: Trouble, sentences: Sequence[Sentence]) -> bool:

@@ -10,7 +10,8 @@ from narrator.summary.offline.sentences import Sentence
 
 _BARE_STATUS = re.compile(
     r"\W*(?:all |both |it is |that is |everything is )?"
-    r"(?:done|set|finished|completed?|fixed|updated|implemented|added|resolved|applied|removed|committed|pushed)\W*"
+    r"(?:done|set|finished|completed?|fixed|updated|implemented|added|resolved|applied|removed|committed|pushed)"
+    r"(?: successfully)?\W*"
 )
 _BARE_ANSWER = re.compile(r"(?:yes|yep|no|nope|never|not \w+)[.!]")
 _CHECK = (
@@ -39,8 +40,9 @@ _DONE = (
 _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
     rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
-    r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied|updated|created)",
-    r"^\W*(?:\S+ ){1,4}(?:posted|shipped|opened|merged|committed|works? (?:now|locally|again)|now works?)",
+    r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied"
+    r"|updated|created|posted|shipped|opened|merged|committed|works? (?:now|locally|again)|now works?)",
+    r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
     r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",
 )
@@ -110,4 +112,5 @@ def is_green(sentence: Sentence) -> bool:
 
 def is_bare_status(sentence: Sentence) -> bool:
     """An opening "Done." or "No."."""
-    return sentence.index < 2 and bool(_BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues))
+    is_bare = _BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues)
+    return bool(is_bare) and sentence.index < 2 and not sentence.depth
