@@ -44,7 +44,7 @@ HARMLESS = any_of(
     r"(?:if|when|whenever|unless|until|in case|whether)(?! i\b)[^,;—]*",
     r"(?:can|could|may|might|would) (?:also |still )?fail",
     r"(?:can|could) not (?:find|see|spot) (?:any|a) (?:\w+ ){0,3}(?:else|other|remaining|more|references?)",
-    r"(?:no longer|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
+    r"(?:no longer(?! (?:match|pass|work|compile|build|start))|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
     r"|previously|originally|before (?:this|the|my) (?:\w+ )?(?:fix|change|patch)"
     r"|(?:was|were|had been) (?:\w+ )?(?:failing|broken|crashing|hanging|missing|causing|timing out)"
     r"|(?<!of them )(?<!neither )"
@@ -115,7 +115,8 @@ UNFINISHED = any_of(
     rf"{_SOME} (?:\w+ )?(?:still |are )?(?:remain|left|to go)(?= in| to|\W*$)",
     r"needs? manual (?:attention|fix\w*|work)",
     r"(?:fixed|implemented|done|completed|finished|migrated|converted) (?:most|some|part|half) of",
-    r"(?:is|are) (?:still )?in progress|not (?:yet )?(?:been )?started|not in yet|everything except",
+    r"(?:is|are) (?:still )?in progress|(?:down|went from \d+ (?:errors|failures)) to [1-9]\d*(?=\W*$)",
+    r"not (?:yet )?(?:been )?started|not in yet|everything except",
     r"not (?:fully|completely|entirely) (?:solve|fix|resolve|work)\w*",
     r"(?:is|are|remains?) (?:still )?(?:to do|to be done|left to do|incomplete|unfinished|unresolved|unfixed)",
     r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)|(?:is|are) (?:\w+ )?stubbed (?:out )?for now",
@@ -127,10 +128,17 @@ UNFINISHED = any_of(
 )
 # Anything at all misbehaves. This is as likely to describe a feature or an old bug, so it needs more evidence.
 MALFUNCTION = any_of(
-    rf"{_FAILED}|{_FAILS}|throws|panics|segfaults|complains|refuses to \w+|stopped working|breaks",
-    rf"(?:did|does|do|will|is|are) not {_SUCCEED}(?:ing)?|(?:is|was) not possible",
+    rf"{_FAILED}|{_FAILS}|throws|panics|segfaults|complains|refuses to \w+|stopped working",
+    r"breaks(?= (?:the|on|in|with|it|for)\b|\W*$)|keeps \w+ing [45]\d\d|with (?:a|the same) segfault",
+    r"no longer (?:match|pass|work|compile|build|start)\w*",
+    rf"(?<!\bi )(?:did|does|do|will|is|are) not {_SUCCEED}(?:ing)?|(?:is|was) not possible",
     r"(?:returns?|returned|gives?|responds with|gets?|getting|got) (?:an? )?(?:http )?(?:5\d\d|an error)",
     r"^(?:\w+ )?(?:error|exception|fault|conflict|failure|timeout)(?=:|\W*$| in | on | at )",
+)
+OBSTACLE = any_of(
+    r"could not \w+|ran out|(?:rejected|refused|denied|blocked) (?:the|my|it)|errors (?:because|with|on)",
+    r"(?:is|are|was|were) (?:not (?:installed|available|running|configured|on (?:the )?path)|unavailable|unreachable)",
+    r"did not (?:make any|make a|have any) \w+|(?:do|does|did) not match",
 )
 # After a "but", these are enough.
 ILL = any_of(
@@ -173,8 +181,9 @@ RECOVERY = any_of(
     r"as expected|expected to",
 )
 DELIVERY = any_of(_DELIVERY)
-NOT_MINE = any_of(
-    r"pre-?existing|unrelated|flaky|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
+# The fault is not of this work's making, or does not matter.
+EXCUSED = any_of(
+    r"pre-?existing|unrelated|(?<!still )flaky|harmless|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
     r"before my|on main too|also fails? on",
 )
 CROSS = re.compile("[❌✗✘⛔🔴]")

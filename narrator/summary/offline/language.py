@@ -13,7 +13,8 @@ _WORD = re.compile(rf"[{_UNSPACED}]{{1,2}}|[^\W\d_{_UNSPACED}]+")
 FOREIGN_LETTER = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u02ff\u1e00-\u1eff\u2070-\u2bff]")
 _ENGLISH = re.compile(
     "the|and|to|of|is|are|it|that|this|with|for|you|your|not|now|have|has|be|been|from|but|or|on|at|by|can|should|would"
-    "|what|which|when|there|they|we|done|fixed|added|pass|passed|failed|if|its|were|all|my|does|did|please|updated"
+    "|what|which|when|there|they|we|done|fixed|added|pass|passed|failed|if|its|were|all|my|does|did|please"
+    "|[a-z]{3,}(?:ed|ing)"
 )
 # Common words of languages in the Latin script that are not also English, or common in code.
 _FOREIGN = re.compile(
@@ -23,6 +24,7 @@ _FOREIGN = re.compile(
     "|um|uma|foi|em|da|dos|pronto|feito|testes|arquivo|di|che|non|sono|della|gli|ho|fatto|tutti|questo"
     "|het|een|niet|zijn|ik|voor|klaar|van|och|att|inte|jag|har|og|ikke|det|er|jeg|nie|jest|na|gotowe|czy|jsem|hotovo"
     "|ve|bir|bu|ile|tamam|yang|dan|sudah|tidak|untuk|saya|ini|telah|selesai|ja|ei|ovat|valmis|az|nem|egy|este|sunt"
+    "|[a-z]{3,}(?:zione|cion|ungen|keit|lich|iert|mente|lijk)|fehl[a-z]*|fallit[aoi]|fallo|falhou|gagal|mislukt"
 )
 # A question mark, or a word for "please".
 _ASKS = re.compile(r"[?？؟¿]|[請请](?!求)|[まで]すか|ください|주세요|\b(?:por favor|bitte|veuillez|пожалуйста)\b")

@@ -16,6 +16,7 @@ ANNOUNCEMENT = re.compile(
 
 # Directives, tags and drawn rules, each on a line of its own.
 _FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*)$")
+_SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 _NUMBERING = re.compile(
@@ -44,8 +45,8 @@ class Line(NamedTuple):
 
 
 def lines(message: str) -> Iterator[Line]:
-    for block in blocks(message):
-        if block.kind == "code":
+    for block in blocks(_SIDEBAR.sub("", message)):
+        if block.kind == "code" or block.text.startswith(('{"', '[{"', "{\n")):
             yield Line("code", block.depth, block.text)
         else:
             yield from map(_labelled, _statements(block))

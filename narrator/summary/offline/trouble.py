@@ -22,6 +22,7 @@ class Kind(Enum):
 MINOR = 1.5
 NOTABLE = 2.5
 SERIOUS = 3.0
+LISTED = 3.5
 GRAVE = 4.0
 ADMITTED = 5.0
 
@@ -35,8 +36,18 @@ class Trouble(NamedTuple):
     anchor: str = ""
 
 
+class _Past(NamedTuple):
+    """Where in a report a fault may be only the one that the work removed."""
+
+    last_deed: int
+    has_bug: bool
+
+
+_TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
+_CHECKS_TITLE = any_of(r"verif\w+|validation|testing|checks")
+_IS_INTENDED = any_of(r"now|only|so (?:that )?(?:it|they|the|a)|instead")
 _PAST_OR_ONGOING = re.compile(r"\d|\w+(?:ed|ing)\b|\b(?:did|was|were|went|got|hung|still|remains?|persists?)\b")
-_OLD_BUG = any_of(r"\w+ed|did|was|were|went|got|hung")
+_PAST_TENSE = any_of(r"\w+ed|did|could|ran|was|were|went|got|hung")
 _DESCRIBES_FEATURE = any_of(r"will|should|would|returns?|logs?|shows?|adds?|added|or|otherwise|else|makes?|lets?")
 _CONDITION = any_of(
     r"if|when|whenever|unless|while(?! \w+ing)|otherwise|^with \w+(?=,)",
@@ -51,10 +62,11 @@ _IN_CLAUSE = re.compile(r"\b(?:that|which|where|as|why|whose) (?:(?:the|an?) (?:
 def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     """In a report of work done, faults are taken to be those that it fixed unless it says otherwise."""
     last_deed = max((s.index for s in sentences if work.reports_work(s) and not work.undoes(s)), default=-1)
+    past = _Past(last_deed, has_bug=any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences))
     found = []
     for sentence in filter(may_report, sentences):
         if did_work:
-            candidates = _in_report(sentence, follows_work=sentence.index >= last_deed)
+            candidates = _in_report(sentence, past)
         else:
             candidates = _in_reply(sentence, is_status=len(sentences) <= MAX_STATUS_SENTENCES)
         if (trouble := next(candidates, None)) and not _is_over(trouble, sentences):
@@ -80,7 +92,7 @@ def may_report(sentence: Sentence) -> bool:
     return not (is_title or is_quoted or is_empty or sentence.is_question or is_filler(sentence))
 
 
-def _in_report(sentence: Sentence, follows_work: bool) -> Iterator[Trouble]:
+def _in_report(sentence: Sentence, past: _Past) -> Iterator[Trouble]:
     """What a sentence may be in a report of work, gravest first."""
     cues = harmful(sentence.full_cues)
     titles = [harmful(title) for title in (sentence.label_cues, sentence.title) if title]
@@ -88,28 +100,26 @@ def _in_report(sentence: Sentence, follows_work: bool) -> Iterator[Trouble]:
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
     is_history = any(map(bad_news.HISTORY_TITLE.search, titles)) and "still" not in cues
     is_fact = not is_history and not re.match(r"\W*if\b", sentence.cues)
-    match = (
-        _failed_step(sentence, cues) or bad_news.UNFINISHED.search(cues) or _malfunction(sentence, cues, follows_work)
-    )
+    is_flagged = _is_flagged(sentence, titles)
+    match = _failed_step(sentence, cues) or bad_news.UNFINISHED.search(cues)
+    if not match and (sentence.is_prose or is_flagged or any(map(_CHECKS_TITLE.search, titles))):
+        match = _malfunction(sentence, cues, past)
     if match and is_fact:
-        is_mine = not bad_news.NOT_MINE.search(f"{sentence.title} {sentence.full_cues}")
-        yield Trouble(
-            sentence, Kind.SETBACK if is_mine else Kind.CAVEAT, GRAVE if is_mine else SERIOUS, anchor_of(match)
-        )
-    if sentence.kind == "heading" or not re.search(r"\w|§|[^ -~]", harmful(sentence.cues) if titles else cues):
-        return
-    if sentence.is_ticked is False or (sentence.opens_line and any(map(bad_news.SETBACK_TITLE.search, titles))):
-        yield Trouble(sentence, Kind.SETBACK, GRAVE - 0.6)
-    if is_fact and _is_crossed(sentence) and not is_supposed(sentence):
-        yield Trouble(sentence, Kind.SETBACK, GRAVE - 0.5)
+        is_excused = bad_news.EXCUSED.search(f"{sentence.title} {sentence.full_cues}")
+        kind, gravity = (Kind.CAVEAT, SERIOUS) if is_excused else (Kind.SETBACK, GRAVE)
+        yield Trouble(sentence, kind, gravity, anchor_of(match))
+    if sentence.kind == "heading" or not re.search(r"\w|[^ -~]", harmful(sentence.cues) if titles else cues):
+        return  # A title, or "No blockers" under "Blockers"
+    is_listed = sentence.opens_line and any(map(bad_news.SETBACK_TITLE.search, titles))
+    if is_listed or sentence.is_ticked is False or (is_fact and _is_crossed(sentence)):
+        yield Trouble(sentence, Kind.SETBACK, LISTED)
     if not is_history and (match := bad_news.CAVEAT.search(cues)):
         yield Trouble(sentence, Kind.CAVEAT, SERIOUS, anchor_of(match))
-    if _is_flagged(sentence, titles):
+    if is_flagged:
         yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(bad_news.RESERVATION.search(cues)))
-    if is_fact and sentence.is_prose and (match := _after_contrast(bad_news.RESERVATION, cues)):
-        is_about_work = sentence.index < 4 or work.reports_work(sentence)
-        if is_about_work or "yet" in match[0] or match[0].startswith(("i ", "still")):
-            yield Trouble(sentence, Kind.CAVEAT, NOTABLE if is_about_work else MINOR, anchor_of(match))
+    reservation = is_fact and sentence.is_prose and _after_contrast(bad_news.RESERVATION, cues)
+    if reservation and (sentence.index < 4 or work.reports_work(sentence)):
+        yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(reservation))
     if match := bad_news.LOOSE_END.search(cues):
         yield Trouble(sentence, Kind.CAVEAT, MINOR, anchor_of(match))
 
@@ -122,7 +132,8 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     is_headline = sentence.index < 2 and sentence.is_prose and not _EARLIER.search(cues)
     if is_headline and not _CONDITION.search(sentence.cues):
         match = bad_news.FAILED_STEP.search(cues) or _objection(cues) or bad_news.MALFUNCTION.search(cues)
-        explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _OLD_BUG.search(match[0])
+        match = match or re.match("unfortunately", cues)
+        explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _PAST_TENSE.search(match[0])
         if match and not explains and not _is_mentioned(match) and (is_status or "still" in match[0]):
             yield Trouble(sentence, Kind.SETBACK, GRAVE, anchor_of(match))
     match = bad_news.CAVEAT.search(cues)
@@ -146,29 +157,31 @@ def _failed_step(sentence: Sentence, cues: str) -> re.Match[str] | None:
     return None
 
 
-def _malfunction(sentence: Sentence, cues: str, follows_work: bool) -> re.Match[str] | None:
-    """It counts when it comes after the work, as an objection or as the present state of things."""
-    if not follows_work or sentence.depth or _CONDITION.search(sentence.cues):
+def _malfunction(sentence: Sentence, cues: str, past: _Past) -> re.Match[str] | None:
+    """Counts as an objection to the work, as the state of things after it, or where there is no old bug to tell of."""
+    if _CONDITION.search(sentence.cues) or (past.has_bug and sentence.index < past.last_deed):
         return None
     if objection := _objection(cues):
         return objection
-    match = bad_news.MALFUNCTION.search(cues)
-    if not match or _is_mentioned(match):
+    match = bad_news.MALFUNCTION.search(cues) or bad_news.OBSTACLE.search(cues)
+    if not match or _is_mentioned(match) or work.reports_work(sentence):
         return None
-    is_state = not (_OLD_BUG.match(match[0]) or re.search(r"\b(?:now|so|to)\b", cues[: match.start()]))
-    return match if is_state and not work.reports_work(sentence) else None
+    if _PAST_TENSE.match(match[0]):
+        return None if past.has_bug else match
+    return None if _IS_INTENDED.search(cues) else match
 
 
 def _objection(cues: str) -> re.Match[str] | None:
-    match = _after_contrast(bad_news.MALFUNCTION, cues) or _after_contrast(bad_news.ILL, cues)
+    rules = (bad_news.MALFUNCTION, bad_news.OBSTACLE, bad_news.ILL)
+    match = next(filter(None, (_after_contrast(rule, cues) for rule in rules)), None)
     return match if match and not _is_mentioned(match) else None
 
 
 def _is_mentioned(match: re.Match[str]) -> bool:
     """As in "the test that failed" or "a broken link", which name a thing and report nothing."""
     before, after = match.string[: match.start()], match.string[match.end() :]
-    is_attribute = re.search(r"\b(?:the|an?|of|those|these) $", before) and " " not in match[0]
-    is_attribute = is_attribute or (match[0].endswith(" failed") and re.match(r" [a-z]+s\b", after))
+    is_attribute = re.search(r"\b(?:the|an?|of|those|these|old) $", before) and " " not in match[0]
+    is_attribute = is_attribute or (match[0].endswith("failed") and re.match(r" [a-z]+s\b", after))
     return bool(is_attribute or (_IN_CLAUSE.search(before) and not re.search(r"(?:note|found|shows?) that", before)))
 
 
@@ -180,7 +193,7 @@ def _after_contrast(rule: re.Pattern[str], cues: str) -> re.Match[str] | None:
 def _is_crossed(sentence: Sentence) -> bool:
     """Whether a cross marks it as failed, and is not merely spoken of."""
     cross = bad_news.CROSS.search(sentence.full_cues)
-    return bool(cross and not re.search(r"\w $", sentence.full_cues[: cross.start()]))
+    return bool(cross and not is_supposed(sentence) and not re.search(r"\w $", sentence.full_cues[: cross.start()]))
 
 
 def _is_flagged(sentence: Sentence, titles: Sequence[str]) -> bool:
@@ -201,4 +214,4 @@ def _is_over(trouble: Trouble, sentences: Sequence[Sentence]) -> bool:
     later = [other.cues for other in sentences[sentence.index + 1 : sentence.index + 3]]
     if bad_news.DELIVERY.search(sentence.cues):  # Tests that pass do not make up for a push that failed
         later = [cues for cues in later if re.search(r"\b(?:retr|second|again)", cues)]
-    return trouble.gravity == GRAVE and bool(_OLD_BUG.search(trouble.anchor)) and any(map(_recovers, later))
+    return trouble.gravity == GRAVE and bool(_PAST_TENSE.search(trouble.anchor)) and any(map(_recovers, later))

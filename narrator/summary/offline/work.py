@@ -32,16 +32,18 @@ _ONLY_LOOKED = opening(
     r"found(?! and)|took|called|used|looked|checked|read|reviewed|traced|searched|compared|examined|analy[sz]ed",
     r"inspected|confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
     r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|encountered|needed",
+    r"exhausted|asked|learned|expected|believed|mentioned|suggested|recommended|proposed|considered",
 )
 _DONE = (
     r"(?:done|completed?|implemented|fixed|in place|applied|updated|committed|pushed|merged|resolved|addressed|added"
-    r"|removed|created|published|released|deployed|finished|written|improved|changed|set up|wired up)"
+    r"|removed|created|published|released|deployed|finished|written|generated|built|improved|changed|set up|wired up)"
 )
 _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
     rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
     r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied"
     r"|updated|created|posted|shipped|opened|merged|committed|works? (?:now|locally|again)|now works?)",
+    r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now",
     r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
     r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",

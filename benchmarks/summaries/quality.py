@@ -1,0 +1,63 @@
+"""Scores the offline summarizer on labelled messages: `python -m benchmarks.summaries.quality CORPUS`."""
+
+import argparse
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.summaries.corpus import messages, rows
+from narrator.events import BAD_NEWS, Summary
+from narrator.summary.offline.budget import fits
+from narrator.summary.offline.summarize import summarize
+
+SETS = ("development", "held_out", "fresh")
+MEASURES = ("all groups", "result", "problem", "ask", "needs_user", "false done", "false alarm", "too long")
+
+
+def mentions(group: dict, text: str) -> bool:
+    summary, *phrases = (re.sub(r"[\s_-]+", " ", each.lower().replace("’", "'")) for each in (text, *group["any"]))
+    return any(phrase in summary for phrase in phrases)
+
+
+def marks(row: dict, briefing: Summary) -> Iterator[tuple[str, bool]]:
+    """Each measure that applies to a message, and whether it holds."""
+    groups = [(group["kind"], mentions(group, briefing.summary)) for group in row["must_say"]]
+    yield from groups
+    yield "all groups", all(is_said for _, is_said in groups)
+    yield "needs_user", briefing.needs_user == row["needs_user"]
+    yield "too long", not fits(briefing.summary)
+    if row["outcome"] in BAD_NEWS:
+        yield "false done", briefing.outcome == "done"
+    if row["outcome"] == "done" and "problem" not in dict(groups):
+        yield "false alarm", briefing.outcome in BAD_NEWS
+
+
+def report(name: str, labelled: list[dict], show: bool) -> None:
+    counts = defaultdict(list)
+    for row in labelled:
+        briefing = summarize(row["text"])
+        for measure, holds in marks(row, briefing):
+            counts[measure].append(holds)
+        if show:
+            print(row["id"], briefing.outcome, briefing.summary)
+    print(f"{name}:", ", ".join(f"{measure} {sum(counts[measure])}/{len(counts[measure])}" for measure in MEASURES))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder with labelled.jsonl and unlabelled.jsonl")
+    parser.add_argument("--only", choices=("corpus", *SETS), help="score one set")
+    parser.add_argument("--show", action="store_true", help="print each briefing")
+    options = parser.parse_args()
+    known = messages(options.corpus)
+    sets = {"corpus": [row for row in known.values() if "must_say" in row and "non_english" not in row["tags"]]}
+    for name in SETS:
+        sets[name] = [known[labels["id"]] | labels for labels in rows(Path(__file__).with_name(f"{name}.jsonl"))]
+    for name, labelled in sets.items():
+        if options.only in (None, name):
+            report(name, labelled, options.show)
+
+
+if __name__ == "__main__":
+    main()
