@@ -1,6 +1,7 @@
 """Publishes the chosen projects' briefings to the team's broker, and hears the team's."""
 
 import asyncio
+import contextlib
 import importlib
 import logging
 import math
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from narrator.relay.broker import Connection
 
 MAX_RETRY_S = 15
+_CHECK_WITHIN_S = 1
 log = logging.getLogger(__name__)
 
 
@@ -34,6 +36,7 @@ class Team:
         self._settings = parts.configuration.settings.team
         self._task: asyncio.Task[None] | None = None
         self._fault = self._refusal = ""
+        self._tried = asyncio.Event()
         # What the team was told that someone is waiting for.
         self._asked = {
             key: session.latest
@@ -45,6 +48,7 @@ class Team:
         parts.ledger.on_change.append(self._withdraw_answered)
         parts.ledger.on_flip.append(lambda: self._outbox.remove_if(lambda pending: not _is_withdrawal(pending)))
         parts.problem_sources.append(self._problem)
+        parts.before_status.append(self._try_again)
 
     def start(self) -> None:
         self._parts.configuration.on_change.append(self._reconfigure)
@@ -59,10 +63,16 @@ class Team:
         if self._settings.broker and not self._task:
             self._task = self._parts.tasks.start(self._stay_connected(self._settings))
 
+    async def _try_again(self) -> None:
+        """Whoever asks for the status may have just mended the fault."""
+        if self._fault:
+            self._tried.clear()
+            self._outbox.wake()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._tried.wait(), _CHECK_WITHIN_S)
+
     def _problem(self) -> str:
         settings = self._settings
-        if self._fault:
-            self._outbox.wake()  # Whoever asks may have just mended it
         if not settings.broker:
             return ""
         if not (settings.projects or settings.listen):
@@ -80,16 +90,18 @@ class Team:
         from narrator.relay.broker import Connection
 
         while True:
-            connection = Connection(settings, self._client_id(), self._arrivals.from_team, self._outbox.wake)
+            connection = Connection(settings, self._client_id(), self._arrivals.from_team)
             try:
                 await connection.open(keys.get("mqtt"))
+                connection.on_lost = self._outbox.wake
                 self._fault = ""
+                self._tried.set()
                 log.info("connected to the team's broker")
                 while connection.is_open:
                     await self._publish_waiting(connection)
                     await self._outbox.wait_for_work()
                 self._report("it closed the connection")
-            except NarratorError as error:
+            except (NarratorError, OSError, ValueError) as error:
                 self._report(str(error))
             finally:
                 connection.close()
@@ -121,6 +133,7 @@ class Team:
         if (fault := f"the team's broker, {self._settings.broker}: {cause}") != self._fault:
             log.warning("%s", fault)
         self._fault = fault
+        self._tried.set()
 
     def _client_id(self) -> str:
         """Lasts, since the broker keeps a subscription and its backlog under it. Another topic starts afresh."""
@@ -162,7 +175,7 @@ class Team:
         for key, briefing in list(self._asked.items()):
             if not self._ledger.sessions.is_waiting(briefing):
                 del self._asked[key]
-                self._outbox.remove_if(lambda pending: pending.message.id == briefing.id)  # noqa: B023
+                self._drop_unsent(briefing)
                 if self._is_shared(briefing):
                     news = news_of(briefing, self._ledger, self._parts.configuration.settings)
                     self._outbox.add(replace(news, summary="", answered=True), self._ledger.clock())

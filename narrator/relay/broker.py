@@ -41,10 +41,9 @@ class _Envelope(msgspec.Struct, kw_only=True):
 class Connection:
     """Is never reopened: paho would send its own copies again, with their ages out of date."""
 
-    def __init__(
-        self, settings: TeamSettings, client_id: str, take: Callable[[News], None], on_lost: Callable[[], None]
-    ) -> None:
-        self._settings, self._take, self._on_lost = settings, take, on_lost
+    def __init__(self, settings: TeamSettings, client_id: str, take: Callable[[News], None]) -> None:
+        self._settings, self._take = settings, take
+        self.on_lost: Callable[[], None] = lambda: None
         self._loop = asyncio.get_running_loop()
         self._client = Client(
             CallbackAPIVersion.VERSION2, client_id, protocol=MQTTProtocolVersion.MQTTv5, manual_ack=True
@@ -130,8 +129,9 @@ class Connection:
             self._loop.remove_writer(socket)
             if self._keepalive:
                 self._keepalive.cancel()
+            self._gathered = []  # Not acknowledged, so they come again
             self._resolve(None)
-            self._on_lost()
+            self.on_lost()
 
     def _keep_alive(self) -> None:
         self._keepalive = self._loop.call_later((self._client.keepalive or KEEPALIVE_S) / 3, self._keep_alive)

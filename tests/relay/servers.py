@@ -79,7 +79,8 @@ class Mosquitto:
         (folder / "certs").mkdir(parents=True)
         self.ca_file = folder / "ca.crt"
         new = "openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", 2
-        run(*new, "-subj", "/CN=Test CA", "-addext", "keyUsage=keyCertSign", "-keyout", folder / "ca.key", "-out", self.ca_file)  # fmt: skip
+        authority = "-subj", "/CN=Test CA", "-addext", "keyUsage=keyCertSign"
+        run(*new, *authority, "-keyout", folder / "ca.key", "-out", self.ca_file)
         run(
             *new, "-subj", "/CN=broker", "-CA", self.ca_file, "-CAkey", folder / "ca.key",
             "-addext", "subjectAltName=DNS:localhost", "-addext", "basicConstraints=CA:FALSE",
