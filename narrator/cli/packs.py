@@ -5,7 +5,7 @@ import hashlib
 import os
 import random
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, get_args
 
 import typer
 
@@ -127,6 +127,7 @@ def build(
 
     from narrator.audio import clips, files
     from narrator.config import file
+    from narrator.config.sound import EventName
     from narrator.daemon import spoken
     from narrator.daemon.renderer import Renderer, Take
     from narrator.packs import builder, library
@@ -154,6 +155,8 @@ def build(
 
         pack = builder.build(listed, out or library.own_folder() / source.stem, usual, render)
     print(f"Built {_count(len(pack.clips()), 'clip')} in {pack.root}.")
+    if loose := [key for key in pack.phrases if not any(key in keys for keys in pack.moments.values())]:
+        output.note(f"Only a route can play {', '.join(loose)}; the events are {', '.join(get_args(EventName))}.")
 
 
 def _faults(pack: "Pack") -> list[str]:

@@ -35,17 +35,17 @@ ENGINES: dict[EngineName, Engine] = {
     "kokoro-torch": Engine(
         "kokoro_torch", "KokoroTorch", "Kokoro-82M on PyTorch, for GPUs", ("kokoro-pytorch", "torch", "pytorch"),
         library="kokoro", extra="torch",
-        not_run="Run only on a CPU with random weights; the published weights, their download and GPUs were not run.",
+        not_run="Run on a CPU with weights from the ONNX model; the published .pth, its download and GPUs were not.",
     ),
     "pocket-tts": Engine(
         "pocket", "Pocket", "Kyutai's Pocket TTS, with voice cloning", ("pocket",),
         library="pocket_tts", extra="pocket",
-        not_run="Run only with random weights; the published weights and voices, and their download, were not run.",
+        not_run="Run on a CPU with random weights; the published weights and voices, their download and GPUs were not.",
     ),
     "qwen3-tts": Engine(
         "qwen", "Qwen", "Qwen3-TTS, with style prompts and voice cloning", ("qwen", "qwen3", "qwen-tts"),
         library="qwen_tts", extra="qwen",
-        not_run="Run only on a CPU with random weights; the published weights, their download and GPUs were not run.",
+        not_run="Run on a CPU with random weights; the published weights, their download and GPUs were not.",
     ),
     "openai": Engine(
         "server", "Server", "Any OpenAI-compatible speech server", ("openai-compatible", "server"),

@@ -46,6 +46,13 @@ def test_a_pack_built_in_a_chosen_voice_says_its_phrases(narrator, home):
     assert heard == ["the kettle is on", "something went wrong"]
 
 
+def test_a_heading_that_is_no_event_is_pointed_out(narrator, home):
+    narrator.use_quick_voice()
+    (home / "mine.txt").write_text("[turn_end]\nAll done.\n[eror]\nOh no.\n")
+    assert "Only a route can play eror" in narrator.run("packs", "build", home / "mine.txt", "--out", home / "p").stderr
+    assert len(manifest.load(home / "p").clips()) == 2
+
+
 @pytest.mark.slow
 def test_ambient_is_built_when_needed_and_voices_each_agent(narrator, speaker):
     narrator.use_quick_voice()
@@ -75,6 +82,7 @@ def test_import_finds_the_users_file_and_keeps_other_settings(narrator, home):
 
 DONE, ASK = "I updated the docs.", "Which database should I use?"
 QUESTION = {"hook_event_name": "PreToolUse", "tool_input": {"question": ASK}}
+TURN = {"type": "agent-turn-complete"}
 CALLS = [
     (["--source", "opencode", "--event", "AGENT_YIELD", "--summary", DONE], None, "turn_end", DONE),
     (["--source", "open-code", "--event", "decision-required", "--summary", ASK], None, "decision", ASK),
@@ -83,8 +91,8 @@ CALLS = [
     (["--source", "claude"], {"hook_event_name": "Notification", "message": DONE}, "turn_end", DONE),
     (["--source", "claude"], QUESTION | {"tool": {"name": "AskUserQuestion"}}, "decision", ASK),
     (["--source", "claude", "--summary", "Pick one."], QUESTION | {"tool": "AskUserQuestion"}, "decision", "Pick one."),
-    (["--source", "codex", json.dumps({"type": "agent-turn-complete", "last-assistant-message": DONE})], None, "turn_end", DONE),
-    (["--source", "codex"], {"type": "agent-turn-complete", "content": [{"text": "I added tests."}]}, "turn_end", "tests"),
+    (["--source", "codex", json.dumps(TURN | {"last-assistant-message": DONE})], None, "turn_end", DONE),
+    (["--source", "codex"], TURN | {"content": [{"text": "I added tests."}]}, "turn_end", "tests"),
 ]  # fmt: skip
 
 

@@ -194,7 +194,8 @@ def test_openpeon_categories(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["(", "a{99999999999}", "((a{999}){999}){999}", "(?x)(a{9 99}) {9 99}", "(" * 900 + ")" * 900, "a" * 3000],
+    "pattern",
+    ["(", "a{99999999999}", "((a{999}){999}){999}", "(?x)(a{9 99}) {9 99}", "(" * 900 + ")" * 900, "a" * 3000],
     ids=range(6),
 )  # fmt: skip
 def test_a_bad_pattern_or_a_dangling_phrase_costs_only_its_route(pack, pattern):

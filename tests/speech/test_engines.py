@@ -70,9 +70,7 @@ def test_a_voice_suits_its_engine_and_tells_the_language(voice, speech, once, na
 
 def test_no_engines_library_is_imported_until_it_is_chosen():
     libraries = {"torch", "kokoro", "pocket_tts", "qwen_tts", "openai", "onnxruntime"}
-    script = (
-        f"import sys, narrator.cli.voices as v; v.engines(); sys.exit(', '.join({libraries} & set(sys.modules)) or 0)"
-    )
+    script = f"import sys, narrator.cli.voices as v; v.engines(); assert not {libraries} & set(sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr == ""
 
 

@@ -146,8 +146,9 @@ def make_qwen(folder, kind, size="1b7"):
         "spk_id": {"ryan": 110, "vivian": 111}, "spk_is_dialect": {"ryan": False, "vivian": False},
         "codec_language_id": {"english": 120},
     }  # fmt: skip
+    speaker_encoder = {"enc_dim": 16, "enc_channels": [8, 8, 8, 8, 24]}
     config = models.Qwen3TTSConfig(
-        talker, {"enc_dim": 16, "enc_channels": [8, 8, 8, 8, 24]}, "qwen3_tts_tokenizer_12hz", size, kind,
+        talker, speaker_encoder, "qwen3_tts_tokenizer_12hz", size, kind,
         tts_pad_token_id=290, tts_bos_token_id=291, tts_eos_token_id=292,
     )  # fmt: skip
     codec = core.Qwen3TTSTokenizerV2Config(
@@ -166,6 +167,9 @@ def make_qwen(folder, kind, size="1b7"):
                 weight.data.normal_()
         module("safetensors.torch").save_model(model, place / "model.safetensors", {"format": "pt"})
         (place / "config.json").write_text(model.config.to_json_string(use_diff=False))
+    # The library cannot read back all that it writes for this part.
+    written = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(written | {"speaker_encoder_config": speaker_encoder}))
     transformers.EncodecFeatureExtractor().save_pretrained(folder / "speech_tokenizer")
     # Greedy, so that any change in the sound comes from the voice or the instruction.
     (folder / "generation_config.json").write_text('{"do_sample": false, "subtalker_dosample": false}')

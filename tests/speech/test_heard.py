@@ -18,7 +18,7 @@ from tests.support.product import stop
 from tests.support.whisper import transcribe
 
 pytestmark = pytest.mark.slow
-BRIEFING = "I fixed the problem with the database, and the new version is ready for you to review."
+BRIEFING = "The problem with the database is solved, and the new version is ready for review."
 LEEWAY_S = 3  # For the hook, the summary and the sound server, on a busy machine
 
 
