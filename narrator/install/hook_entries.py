@@ -29,8 +29,7 @@ def may_be_in(text: str) -> bool:
 
 def ours(document: Document) -> Iterator[tuple[Route, Entry]]:
     """Each of narrator's handlers, with its place: under `hooks`, an event, an index and, if nested, an index more."""
-    events = document.value.get("hooks") if isinstance(document.value, dict) else None
-    for event, entries in events.items() if isinstance(events, dict) else ():
+    for event, entries in _events(document).items():
         for index, entry in enumerate(entries if isinstance(entries, list) else ()):
             if _is_ours(entry):
                 yield ("hooks", event, index), entry
@@ -60,10 +59,16 @@ def with_entries(document: Document, wanted: dict[str, Entry]) -> Document:
             document = document if entry == wanted[event] else document.replace(route[:3], wanted[event])
         else:
             document = _remove(document, route)
-    for event, entry in wanted.items():
-        if event not in placed:
-            document = _add(document, event, entry)
+    # In the file's own order, so that the layout does not depend on the order of `wanted`.
+    for event in dict.fromkeys([*_events(document), *wanted]):
+        if event in wanted and event not in placed:
+            document = _add(document, event, wanted[event])
     return document
+
+
+def _events(document: Document) -> dict[str, Any]:
+    events = document.value.get("hooks") if isinstance(document.value, dict) else None
+    return events if isinstance(events, dict) else {}
 
 
 def _has_one_handler(entry: Entry) -> bool:

@@ -155,10 +155,10 @@ class RealClient:
         """The conversation that each of the turns' model requests carried."""
         return self._log.read_text().splitlines()
 
-    def open(self, *options):
+    def open(self, *options, has_hooks=True):
         """Start the terminal interface, and answer its opening questions as a user would."""
         self._tmux("new-session", "-d", "-x", "140", "-y", "50", "env", self.agent, *options)
-        if self.agent == "codex":
+        if self.agent == "codex" and has_hooks:
             self.choose("Hooks need review", "Trust all and continue")
         self.see(READY[self.agent])
 

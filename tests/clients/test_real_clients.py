@@ -226,3 +226,14 @@ def test_the_claude_code_plugin(start, narrator, speaker, home):
     client.headless("/tts-on")
     client.headless("@@finish")
     listener.hears("turn_end", FINAL)
+
+
+def test_codexs_older_notify_setting(start, narrator, home):
+    client = start("codex")
+    client.env |= {name: os.environ[name] for name in ("NARRATOR_HOME", "NARRATOR_MODELS")}
+    (home / "bin/narrator-hook").symlink_to(program("narrator-hook"))
+    config = home / ".codex/config.toml"
+    config.write_text('notify = ["narrator-hook", "codex"]\n' + config.read_text())
+    client.open("--no-daemon", has_hooks=False)
+    client.submit("please @@finish")
+    assert [(row["summary"], row["fate"]) for row in narrator.settled()] == [(FINAL, "spoken")]
