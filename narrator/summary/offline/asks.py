@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from narrator.summary.offline.cues import anchor_of, any_of, opening, weigh
+from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.grammar import is_command
 from narrator.summary.offline.sentences import Sentence
 
@@ -126,14 +127,16 @@ def _is_meant(question: Sentence, sentences: Sequence[Sentence], did_work: bool,
         return is_closing or question.kind != "heading"
     if _ADDRESSES_USER.search(question.cues):
         return is_closing or bool(_OFFER.search(question.cues))
-    if not is_closing or (did_work and question.depth and "should" not in question.cues):
-        return False  # A question in a list of changes is one of the changes
+    is_listed = question.depth and (did_work or question.label) and "should" not in question.cues
+    if not is_closing or is_listed:
+        return False  # A question in a list of changes or of things to check is one of those
     if question.cues.startswith("why") or question.before_code:
         return question is sentences[-1] and not question.before_code
-    following = sentences[question.index + 1 : question.index + 2]
-    return (
-        not following or bool(question.items) or not (question.kind == "heading" or _ANSWERS.match(following[0].cues))
-    )
+    if question is sentences[-1] or question.items:
+        return True
+    following = sentences[question.index + 1]
+    is_title = question.kind == "heading" or (question.is_stressed and following.depth and following.kind != "item")
+    return not is_title and not _ANSWERS.match(following.cues)
 
 
 def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
@@ -167,7 +170,7 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
         return Ask(sentence, Urge.ACTION, anchor_of(duty))
     if _HINT.search(cues):
         return Ask(sentence, Urge.DECISION if is_held_up and sentence.names_choices else Urge.HINT)
-    if not is_closing or sentence.is_lead_in:
+    if not is_closing or sentence.is_lead_in or is_filler(sentence):
         return None
     if is_held_up and sentence.is_prose and is_command(re.split(r" — |; ", cues)[-1]):
         return Ask(sentence, Urge.ACTION)

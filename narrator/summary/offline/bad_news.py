@@ -44,7 +44,8 @@ HARMLESS = any_of(
     r"(?:if|when|whenever|unless|until|in case|whether)(?! i\b)[^,;—]*",
     r"(?:can|could|may|might|would) (?:also |still )?fail",
     r"(?:can|could) not (?:find|see|spot) (?:any|a) (?:\w+ ){0,3}(?:else|other|remaining|more|references?)",
-    r"(?:no longer(?! (?:match|pass|work|compile|build|start))|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
+    r"(?:no longer(?! (?:match|pass|work|compile|build|start))"
+    r"|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
     r"|previously|originally|before (?:this|the|my) (?:\w+ )?(?:fix|change|patch)"
     r"|(?:was|were|had been) (?:\w+ )?(?:failing|broken|crashing|hanging|missing|causing|timing out)"
     r"|(?<!of them )(?<!neither )"
@@ -195,7 +196,7 @@ SETBACK_TITLE = any_of(
 )
 CAVEAT_TITLE = any_of(
     r"caveats?|(?:important|known) limits?|limitations?|heads[ -]up|known (?:issues?|gaps?)",
-    r"^\W*(?:warnings?|breaking(?: changes?)?|important(?: \w+){0,4})\W*$",
+    r"^\W*(?:warnings?|breaking(?: changes?)?|important(?: note| for .*)?)\W*$",
     r"(?:one|the|a) (?:catch|gotcha|wrinkle|snag|downside)|worth (?:flagging|knowing)|to (?:flag|watch)|be aware",
     r"(?:residual|remaining) (?:gaps?|risks?)|behaviou?r(?:al)? change|not (?:run|tested|verified|covered)",
 )

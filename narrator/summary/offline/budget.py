@@ -7,6 +7,7 @@ from narrator.events import MAX_SUMMARY_CHARS, MAX_SUMMARY_WORDS
 from narrator.summary.offline.clauses import Wording
 
 WORD_COST = 0.06  # In units of weight: a sentence must be worth the time that it takes to hear
+_REQUIRED = 100
 
 
 class Slot(NamedTuple):
@@ -16,6 +17,7 @@ class Slot(NamedTuple):
     weight: float
     key: int
     after: int | None = None  # The key of an earlier slot without which this one makes no sense
+    is_required: bool = False  # Said in some wording, whatever that crowds out
 
 
 class _Plan(NamedTuple):
@@ -40,7 +42,7 @@ def spend(slots: Sequence[Slot], max_words: int = MAX_SUMMARY_WORDS, max_chars: 
                 total = used + words
                 if total > max_words or len(plan.text) + len(wording.text) + bool(used) > max_chars:
                     continue
-                worth = plan.worth + slot.weight * wording.quality - WORD_COST * words
+                worth = plan.worth + slot.weight * wording.quality - WORD_COST * words + _REQUIRED * slot.is_required
                 if total not in plans or worth > plans[total].worth:
                     plans[total] = _Plan(worth, f"{plan.text} {wording.text}".lstrip(), (*plan.keys, slot.key))
     return " ".join(max(plans.values()).text.split())

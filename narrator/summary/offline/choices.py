@@ -12,7 +12,7 @@ from narrator.summary.offline.saying import OPTION_NUMBER, labelled, scaled, tit
 from narrator.summary.offline.sentences import Sentence
 
 _WANTS_OPTIONS = any_of(
-    r"(?<!\()(?<!, )which|prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
+    r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which|prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
     r"pick|choose|your call|up to you|thoughts|want (?:either|any of)",
 )
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
@@ -43,8 +43,10 @@ def options_of(ask: Ask, sentences: Sequence[Sentence]) -> list[Sentence]:
         return []
     if sentence.items and not any(item.is_question for item in sentence.items):
         return sentence.items if not sentence.depth or len(sentence.items) > 1 else []
-    wants_options = not sentence.names_choices and _WANTS_OPTIONS.search(sentence.cues)
-    return _options_before(sentence, sentences) if wants_options else []
+    if sentence.names_choices or not _WANTS_OPTIONS.search(sentence.cues):
+        return []
+    following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
+    return next(following, None) or _options_before(sentence, sentences)
 
 
 def _with_options(ask: Sentence, stems: list[str], options: list[Sentence], alone: list[Wording]) -> list[Wording]:

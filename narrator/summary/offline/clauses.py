@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import spelled_out
+from narrator.summary.offline.cues import ASIDE, spelled_out
 from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, is_question, words_of
 
 
@@ -24,7 +24,6 @@ _OPENER = re.compile(
     re.I,
 )
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
-_ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
 _DASHED_ASIDE = re.compile(r" — [^—;]{1,200} — (?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])")
 _PLACE = re.compile(
     r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}"
@@ -42,7 +41,7 @@ _CUTS = tuple(
         (r" (?=(?:so that|since|instead of|rather than|such as|by \w+ing|in order to) )", 0.92),
         (r" (?=so (?:the|it|they|we|you|I|a|an|all|both|each|no|this|there)\b)", 0.92),
         (r",? (?=(?:but|though|although|whereas|however)\b)", 0.9),
-        (r" (?=(?:because|due to) )", 0.8),
+        (r" (?=(?:because|due to) )", 0.7),
     )
 )
 _JOINT = re.compile(r",? (?:and|then) |, ")
@@ -74,7 +73,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
     anchor = anchor if anchor in spelled_out(whole) else ""
-    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", _ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
+    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
     found = {as_sentence(lean, mark): 1.0}
     for start in _starts(lean, mark == "?") if anchor or mark == "?" else [0]:
@@ -90,7 +89,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
 
 def phrase_heads(phrase: str) -> list[str]:
     """An option or a title, then its shorter beginnings."""
-    phrase = _STOP.split(_ASIDE.sub("", phrase))[0].strip(" .?!:,")
+    phrase = _STOP.split(ASIDE.sub("", phrase))[0].strip(" .?!:,")
     cuts = {match.start() for pattern in (cut for cut, _ in _CUTS) for match in pattern.finditer(phrase)}
     cuts |= {m.start() for m in _JOINT.finditer(phrase) if phrase[m.end() :].split(" ")[0] in VERBS}
     cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
@@ -164,7 +163,9 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
             words = words_of(last_clause)
             if len(words) < 5 or (match.groups() and match[1] not in VERBS) or NEGATION.search(last_clause):
                 continue
-            is_unfinished = _NEEDS_COMPLEMENT.search(last_clause) or (match.groups() and "from" in words)
+            is_in_series = ", " in last_clause and "and" not in words and " and " in text[match.end() :]
+            is_range = match.groups() and "from" in words
+            is_unfinished = is_in_series or is_range or _NEEDS_COMPLEMENT.search(last_clause)
             if not is_unfinished and not _ends_in_verb(words) and _ends_in_clause(last_clause):
                 yield match.start(), safety
 
@@ -195,7 +196,7 @@ def _stands(head: str) -> bool:
     last_part = _STOP.split(head)[-1]
     if last_part != head and not grammar.is_complete(last_part) and not _is_label(head.removesuffix(last_part)):
         return False  # Half of a list, or of an aside
-    if words[0] in grammar.PREPOSITIONS and "," in head:
+    if words[0] in grammar.PREPOSITIONS:
         head = head.partition(", ")[2]
     return grammar.is_complete(head) or grammar.is_command(head) or is_question(head)
 

@@ -31,6 +31,7 @@ REASSURANCE = 1.3
 
 MIN_FIRST_SCORE = -0.3
 MIN_FURTHER_SCORES = (1.4, 2.2)
+SAFE_QUALITY = 0.66
 VAGUE_TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
 
 _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unhandled|unchecked) \S+ \S+")
@@ -66,7 +67,7 @@ def _ask_slots(asks: Sequence[Ask], sentences: Sequence[Sentence]) -> Iterator[S
     if asks[0].is_needed:
         said.append(Wording("I have a question for you." if first.is_question else "I need your input.", 0.1))
     weight = NEED if asks[0].is_needed else OFFER
-    yield Slot(said, weight, first.index)
+    yield Slot(said, weight, first.index, is_required=asks[0].is_needed)
     for ask in asks[1:3]:
         other = ask.sentence
         if other.cues.startswith("or ") and other.index == first.index + 1:
@@ -90,7 +91,9 @@ def _problem_slots(troubles: Sequence[Trouble]) -> Iterator[Slot]:
             return
         if said := _problem_wordings(trouble, is_first=not first):
             needs_context = not must_be_told and fluency.leans_back(sentence) and not _THIS_IS.match(sentence.cues)
-            yield Slot(said, _weight(trouble, not first), sentence.index, sentence.index - 1 if needs_context else None)
+            after = sentence.index - 1 if needs_context else None
+            is_required = not first and trouble.kind is Kind.SETBACK
+            yield Slot(_safe(said) if first else said, _weight(trouble, not first), sentence.index, after, is_required)
             if first:
                 return
             first = trouble
@@ -110,7 +113,7 @@ def _problem_wordings(trouble: Trouble, is_first: bool) -> list[Wording]:
         return wordings(readable(sentence.label))
     said = saying.wordings_of(sentence, trouble.anchor)
     if trouble.kind is Kind.FINDING:
-        return said + saying.scaled(saying.wordings_of(sentence), 0.5)
+        return said
     if not said and trouble.gravity >= SERIOUS:  # A lead-in is better than silence
         said = wordings(saying.labelled(sentence), trouble.anchor)
     if title := _title_needed(trouble):
@@ -172,7 +175,9 @@ def _result_slots(
             stem = said[0].text.rstrip(".")
             yield Slot([*saying.with_items(stem, parts, "and"), *saying.scaled(said, 0.6)], RESULT, sentence.index)
             return
-        yield Slot(said, (RESULT, SECOND_RESULT, THIRD_RESULT)[len(chosen)], sentence.index, after)
+        yield Slot(
+            _safe(said) if chosen else said, (RESULT, SECOND_RESULT, THIRD_RESULT)[len(chosen)], sentence.index, after
+        )
         chosen.append(sentence)
 
 
@@ -180,7 +185,7 @@ def _adds_to(chosen: Sequence[Sentence], result: Result, did_work: bool) -> bool
     """A further result must follow on from what is said, or be news in its own right."""
     sentence = result.sentence
     is_said = any(_repeats(sentence, other) or (sentence.parent is other and _folds(other)) for other in chosen)
-    if is_said or not result.is_clear or sentence.words < 4 or results.is_plumbing(sentence):
+    if is_said or not result.is_clear or sentence.words < 4 or results.is_detail(sentence):
         return False
     if sum(len(results.topics(other)) for other in chosen) < VAGUE_TOPICS:
         return True
@@ -191,6 +196,11 @@ def _adds_to(chosen: Sequence[Sentence], result: Result, did_work: bool) -> bool
     follows_on = any(sentence.index == other.index + 1 and sentence.line <= other.line + 1 for other in chosen)
     is_news = results.concludes(sentence) or sentence.is_stressed or (did_work and work.reports_work(sentence))
     return is_news or (follows_on and not sentence.is_lead_in)
+
+
+def _safe(said: Sequence[Wording]) -> list[Wording]:
+    """What is only an extra is not worth a deep or risky cut."""
+    return [wording for wording in said if wording.quality >= SAFE_QUALITY]
 
 
 def _folds(lead_in: Sentence) -> bool:

@@ -4,6 +4,7 @@ import re
 
 CODE = "§"  # Stands for inline code, links and quotations
 SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200}”")
+ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
 
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")
 _CONTRACTIONS = {

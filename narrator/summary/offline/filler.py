@@ -46,7 +46,7 @@ def without_courtesy(text: str) -> str:
 
 def is_filler(sentence: Sentence) -> bool:
     rest = without_courtesy(sentence.cues)
-    return not re.search(r"[\w§]", rest) or bool(_FILLER.match(rest))
+    return not re.search(r"[\w§]", rest + sentence.label) or bool(_FILLER.match(rest))
 
 
 def announced_topic(sentence: Sentence) -> str:

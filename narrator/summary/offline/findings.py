@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from narrator.summary.offline import bad_news
-from narrator.summary.offline.cues import anchor_of, any_of, opening, weigh
+from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, opening, weigh
 from narrator.summary.offline.fluency import is_supposed
 from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.trouble import MINOR, Kind, Trouble, harmful, may_report
@@ -31,7 +31,7 @@ _SLIGHT_TITLE = any_of(r"low|minor|nits?|p3|suggestions?|nice to have|non-issues
 
 def findings(sentences: Sequence[Sentence]) -> Iterator[Trouble]:
     for sentence in filter(may_report, sentences):
-        cues = harmful(sentence.full_cues)
+        cues = harmful(ASIDE.sub("", sentence.full_cues))
         grave = _GRAVE.search(cues) or bad_news.FAILED_STEP.search(cues)
         mild, denial = _MILD.search(cues), _DENIAL.search(cues)
         fault = grave or mild or denial

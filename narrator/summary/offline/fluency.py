@@ -3,7 +3,7 @@
 import re
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import CODE, any_of, opening, weigh
+from narrator.summary.offline.cues import ASIDE, CODE, any_of, opening, weigh
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.language import FOREIGN_LETTER
 from narrator.summary.offline.sentences import Sentence
@@ -22,7 +22,8 @@ _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|examples?",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
 )
-_SUPPOSING_HEADING = opening(r"(?:option|approach|alternative) \(?\w", r".*\bplan\W*$", r"pros|cons")
+_SUPPOSING_HEADING = opening(r"(?:option|approach|alternative|path) \(?\w|fix [a-e]", r".*\bplan\W*$", r"pros|cons")
+_TITLES_OPTION = re.compile(r"(?:option|approach|fix|path) [a-e1-5](?::| [—–-])")
 _POINTS_AHEAD = re.compile(
     r"\b(?:like|this|that|these|following|follows|below|output|be|found|approximately|roughly|about)\W*:$"
     r"|\b(?:this|these|the following|a few|several) (?:\w+ )?\w+(?<!ed)(?<!ly):$"
@@ -33,7 +34,6 @@ _NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[
 _ARROW = r"(?:→|->|=>)"
 _ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|the|it|we|you)\b")
 _POINTS_AT_PAGE = re.compile(r"(?<!pr )(?<!bug )(?<!issue )#\d\b|\([a-e1-5]\)|\b(?:above|below|steps? \d|lines? \d)")
-_ASIDE = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
 
 
 def leans_back(sentence: Sentence) -> bool:
@@ -44,6 +44,8 @@ def leans_back(sentence: Sentence) -> bool:
 def is_supposed(sentence: Sentence) -> bool:
     """An item under "We could:" or "Skipped:" would be false if it were said alone."""
     if sentence.is_ticked is False or _SUPPOSING_HEADING.match(sentence.label_cues or sentence.section):
+        return True
+    if sentence.opens_line and _TITLES_OPTION.match(sentence.cues):
         return True
     parent = sentence.parent
     return bool(parent and _SUPPOSING_LEAD_IN.search(parent.cues) and not parent.cues.startswith("here is"))
@@ -66,11 +68,11 @@ def points_ahead(sentence: Sentence) -> bool:
 
 def is_statement(sentence: Sentence) -> bool:
     """As against a title or a fragment."""
-    cues = _ASIDE.sub("", without_courtesy(sentence.cues))
+    cues = ASIDE.sub("", without_courtesy(sentence.cues))
     words = grammar.words_of(cues)
     if len(words) > 1 and _SELF_SUFFICIENT_LABEL.match(sentence.label_cues):
         return True
-    is_title_case = not sentence.is_prose and grammar.is_title_case(_ASIDE.sub("", sentence.markdown))
+    is_title_case = not sentence.is_prose and grammar.is_title_case(ASIDE.sub("", sentence.markdown))
     if (is_title_case and (sentence.kind == "heading" or sentence.is_stressed)) or _is_question_title(sentence):
         return len(words) > 2 and words[-1] in ("complete", "done", "fixed")
     if not sentence.is_prose and len(words) < 3:
@@ -87,10 +89,10 @@ def is_statement(sentence: Sentence) -> bool:
 
 
 def awkwardness(sentence: Sentence) -> float:
-    cues = _ASIDE.sub("", sentence.cues)
+    cues = ASIDE.sub("", sentence.cues)
     return 3.5 * _share_of_code(sentence) + weigh(
         (UNSAYABLE, not is_statement(sentence)),
-        (UNSAYABLE, FOREIGN_LETTER.search(sentence.label + _ASIDE.sub("", sentence.markdown))),
+        (UNSAYABLE, FOREIGN_LETTER.search(sentence.label + ASIDE.sub("", sentence.markdown))),
         (UNSAYABLE, sentence.index and _NAMED_BY_HASH.search(sentence.markdown)),  # Hashes are not read out
         (UNSAYABLE, _ARROW_AS_VERB.search(cues)),  # It would be read as "to"
         (UNSAYABLE, re.search(r"`[^\w`\x00-\x7f]+`", sentence.markdown)),  # Nor are symbols

@@ -15,10 +15,10 @@ VERBS = word_set("""
     crash create cut debug decide default defer define delete depend deploy describe detect differ dig disable disappear
     discard display do document draft drop edit eliminate emit enable end enforce ensure exceed exclude execute exist
     exit expand expect expire explain explore export expose extend extract fail fall fetch file filter find finish fire
-    fit fix flag focus fold follow force generate get give go grow guard handle hang happen help hide hit hold honor
+    fit fix flag focus fold follow force generate get give go grow guard handle hang happen help hide highlight hit hold honor
     ignore implement import improve include increase indicate inherit inline insert inspect install introduce
     investigate invoke keep kill know lack land lead leak leave let lift limit list live load lock log look lose make
-    map mark match matter mean measure merge migrate mirror miss modify move need normalize occur omit open override
+    map mark match matter mean measure mention merge migrate mirror miss modify move need normalize occur omit open override
     overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent print
     proceed process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild
     receive recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely
@@ -198,7 +198,9 @@ def is_command(text: str) -> bool:
 
 def ends_open(text: str) -> bool:
     """Whether a listener would wait for more."""
-    last = (words_of(text) or [""])[-1]
+    before, last = ["", "", *words_of(text)][-2:]
+    if last == "that":
+        return before not in VERBS and before not in ("about", "for", "on", "with")
     is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, _LINKS, DETERMINERS - SUBJECTS))
     is_open_quote = text.count('"') % 2 or text.count("“") != text.count("”") or text.count("(") != text.count(")")
     return bool(is_open_word or is_open_quote or (_CONTRACTION.fullmatch(last) and "n't" not in last))
@@ -230,7 +232,7 @@ def lower_first(text: str) -> str:
 
 
 def as_sentence(text: str, mark: str = ".") -> str:
-    text = text.strip(" ,;:—–-")
+    text = re.sub(r"^[,;:—–-]* ", "", text.strip()).rstrip(" ,;:—–-")
     first = text.split(" ", 1)[0].rstrip(",.:").replace("'", "").replace("’", "")
     if first.isalpha() and first.islower():
         text = text[0].upper() + text[1:]

@@ -14,8 +14,8 @@ ANNOUNCEMENT = re.compile(
     r"(?:flag(?:ging)?|not(?:e|ing)|mention(?:ing)?|know(?:ing)?|watch|aware of|caveat|heads-up|catch)(?: \w+){0,3}"
 )
 
-# Directives, tags and drawn rules, each on a line of its own.
-_FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*)$")
+# Directives, tags, drawn rules and bare links, each on a line of its own.
+_FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*|(?:URL|Link): \S+)$")
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
@@ -87,7 +87,7 @@ def _labelled(block: Block) -> Line:
     match = next(filter(None, (pattern.match(text) for pattern in _LABELS)), None)
     if match and text[match.end() :] and _is_label(match[1]):
         label, text = match[1], text[match.end() :]
-    label = "" if re.fullmatch(r"`[0-9a-f]{7,40}`", label) else label  # A commit goes by what it does
+    label = "" if re.fullmatch(r"`?(?=\D*\d)[0-9a-f]{7,40}`?", label) else label  # A commit goes by what it does
     return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
 
 

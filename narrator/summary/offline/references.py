@@ -7,6 +7,7 @@ _RUN_THIS = re.compile(r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|va
 _HASH = r"`[0-9a-f]{7,40}`"
 _COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?")
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*|:)")
+_DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
@@ -15,7 +16,7 @@ _OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[
 
 def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match[1] else "", markdown))
-    text = _ONLY_HASH.sub("", text)
+    text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, text))
 
 
@@ -24,7 +25,8 @@ def with_command(lead_in: str, code: str) -> str | None:
     lines = (line.strip(" \\") for line in code.split("\n", 10))
     first_line = next((line for line in lines if line and not line.startswith(("#", "cd ", "export "))), "")
     if (verb := _RUN_THIS.search(lead_in)) and (command := _COMMAND.fullmatch(first_line[:300])):
-        return f"{lead_in[: verb.end() - 1].removesuffix(' this')} `{command[1]}`."
+        name = f"the `{command[1]}` command" if command[2] else f"`{command[1]}`"
+        return f"{lead_in[: verb.end() - 1].removesuffix(' this')} {name}."
     return None
 
 

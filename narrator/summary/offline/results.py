@@ -31,16 +31,16 @@ _CONCLUDES = any_of(
     r"^the (?:fix|change|patch) \w+s|^(?:everything else|the rest) is done|is ready to (?:merge|ship)",
 )
 _RECOMMENDS = any_of(
-    r"i (?:would )?(?:recommend|suggest|lean|propose|go with|pick|vote|think)",
+    r"i (?:recommend|suggest|lean|propose|vote|think)|^i would (?!need|have|be|like|expect|not)\w+(?! (?:it|them|that)\b)",
     r"my (?:recommendation|instinct|suggestion|pick|vote|take)",
     r"is (?:\w+ )?(?:the )?(?:cleanest|simplest|best|safest)",
 )
 _NEW_BEHAVIOUR = re.compile(r"\w.*\b(?:now|no longer)\b|§ (?:now|no longer)\b")
 _PLUMBING = any_of(
     r"import(?:ed)?(?! [a-z])|imports|props?|constants?|interface|types?|helpers?|variables?|fields?|struct",
-    r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept|i (?:will|am)",
+    r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept",
 )
-_INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click")
+_INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will")
 _SAYS_NO_MORE = opening(r"(?:i (?:have )?)?found (?:it|(?:the|an?) \w+)\W*$")
 
 
@@ -83,7 +83,7 @@ def topics(sentence: Sentence) -> set[str]:
 def concludes(sentence: Sentence) -> bool:
     """Whether its wording or its title marks it as a conclusion."""
     return bool(
-        _is_titled_conclusion(sentence) or _CONCLUDES.search(sentence.cues) or _RECOMMENDS.search(sentence.cues)
+        _is_titled_conclusion(sentence) or _CONCLUDES.search(sentence.cues) or _RECOMMENDS.search(sentence.full_cues)
     )
 
 
@@ -91,9 +91,9 @@ def tells_new_behaviour(sentence: Sentence) -> bool:
     return bool(_NEW_BEHAVIOUR.match(sentence.cues))
 
 
-def is_plumbing(sentence: Sentence) -> bool:
-    """A detail of how the work was done, which no listener needs."""
-    return bool(sentence.depth and _PLUMBING.search(sentence.cues))
+def is_detail(sentence: Sentence) -> bool:
+    """Of how the work was done or might be used, which no listener needs."""
+    return bool((sentence.depth and _PLUMBING.search(sentence.cues)) or _INSTRUCTS.match(sentence.cues))
 
 
 def _is_titled_conclusion(sentence: Sentence) -> bool:
@@ -121,13 +121,13 @@ def _as_report(sentence: Sentence) -> float:
         (0.5, reports_work),
         (1.0, reports_work and sentence.is_prose and sentence.index < 4),
         (-0.35, sentence.depth),
-        (-1.6, is_plumbing(sentence)),
+        (-1.6, is_detail(sentence)),
     )
 
 
 def _as_answer(sentence: Sentence) -> float:
     return weigh(
-        (1.6, _RECOMMENDS.search(sentence.cues)),
+        (1.6, _RECOMMENDS.search(sentence.full_cues)),
         (0.6, "**" in sentence.markdown and not sentence.depth),
         (-0.35, sentence.depth),
         (-0.8, sentence.depth and not sentence.is_stressed),

@@ -24,7 +24,7 @@ _EMPTY_LABEL = re.compile(
     r"|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part|point) [\d.-]+.*)"
 )
 _ESSENTIAL_LABEL = any_of(r"before|previously|old|if|when|without|not|cons?|pros?|example|option|proposed|expected")
-_NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on)|\W*$| \()")
+_NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \()")
 _TRAILS_OFF = re.compile(r"(\S+ .*\S),? (?:with|to|in|by|under|for|so|as follows|covering|including|containing):")
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
@@ -118,11 +118,11 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
     """What can be said of a sentence that points ahead: "Updated the guide" of "Updated the guide with:"."""
     stem = text.rstrip(":")
     is_unfinished = grammar.ends_open(text) or grammar.wants_object(text)
-    if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b", lead_in.cues):
+    if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b|but:$", lead_in.cues):
         first = lead_in.items[0]
         if have_short_titles(lead_in.items) and _LISTS_PARTS.search(text) and lead_in.words > 2:
             return list(with_items(stem, lead_in.items, "and"))
-        runs_on = first.markdown[0].islower() or first.markdown[0] == "`"
+        runs_on = re.match(r"(?!if |when )[a-z`]", first.markdown)
         if runs_on and not first.label and not first.is_lead_in and first.words > 2:
             return wordings(f"{stem} {first.plain}")
     if (match := _TRAILS_OFF.fullmatch(text)) and grammar.is_clause(text) and not grammar.NEGATION.search(text):

@@ -77,7 +77,7 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
 def anchor_in(text: str) -> str:
     """The words that carry the bad news in one sentence of prose, or nothing."""
     cues = harmful(cues_of(text))
-    rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT)
+    rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT, bad_news.MALFUNCTION)
     return anchor_of(next(filter(None, (rule.search(cues) for rule in rules)), None))
 
 
@@ -139,7 +139,11 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     match = bad_news.CAVEAT.search(cues)
     if match and sentence.is_prose and not cues.startswith(("you ", "~")) and not match[0].startswith("still"):
         yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(match))
-    if _is_flagged(sentence, [sentence.label_cues, sentence.title]) and not is_supposed(sentence):
+    if (
+        _is_flagged(sentence, [sentence.label_cues, sentence.title])
+        and not sentence.depth
+        and not is_supposed(sentence)
+    ):
         yield Trouble(sentence, Kind.CAVEAT, NOTABLE)
 
 

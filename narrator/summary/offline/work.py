@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import any_of, opening
+from narrator.summary.offline.cues import CODE, any_of, opening
 from narrator.summary.offline.filler import without_courtesy
 from narrator.summary.offline.sentences import Sentence
 
@@ -41,8 +41,9 @@ _DONE = (
 _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
     rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
-    r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete|succeeded|successful(?:ly)?|done|released|deployed|applied"
-    r"|updated|created|posted|shipped|opened|merged|committed|works? (?:now|locally|again)|now works?)",
+    r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete(?! (?!and|with|for|in|on)[a-z])|succeeded|successful(?:ly)?"
+    r"|done|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
+    r"|works? (?:now|locally|again)|now works?)",
     r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now",
     r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
@@ -87,8 +88,8 @@ def reports_work(sentence: Sentence) -> bool:
             return True
     elif grammar.opens_with_deed(cues) and not _ONLY_LOOKED.match(cues) and sentence.label_cues[:7] != "propose":
         return True
-    finished = _FINISHED.search(cues)
-    return bool(finished and not _NOT_FINISHED.search(cues[: finished.end()]))
+    finished = _FINISHED.search(cues) or (cues.strip(" .") == CODE and _FINISHED.search(sentence.label_cues))
+    return bool(finished and not _NOT_FINISHED.search(finished.string[: finished.end()]))
 
 
 def kept_nothing(sentences: Sequence[Sentence]) -> bool:

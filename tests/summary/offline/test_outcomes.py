@@ -1,0 +1,133 @@
+"""What came of the turn, and whether the user is needed."""
+
+import pytest
+
+from narrator.summary.offline.summarize import summarize
+
+OUTCOMES = {
+    "failed": [
+        "The build failed.",
+        "Failed.",
+        "3 tests failed.",
+        "CI is red.",
+        "That didn’t work.",
+        "The tests don't pass.",
+        "The server crashed on startup.",
+        "npm install exited with code 1.",
+        "Error: no such file or directory",
+        "Still broken. The same error appears after clearing the cache.",
+        "I tried three approaches, and none of them fixed the leak. I've reverted my changes.",
+        "The upgrade isn't possible: `sharp` has no build for Node 23. I rolled everything back.",
+        "I apologize, but I'm having trouble editing the file.",
+        "I read the logs. I compared the two environments. I could not determine the cause.",
+    ],
+    "blocked": [
+        "Permission denied.",
+        "I need your approval to continue.",
+        "I can't reach the database. Is the VPN on?",
+        "The sandbox is read-only, so I can't write any files.",
+    ],
+    "partial": [
+        "Done, but two tests fail.",
+        "Fixed 3 of 5 lint errors.",
+        "I wrote the parser. Test status: 45/52 passing.",
+        "Committed the change. The push was rejected. All tests now pass.",
+        "Fixed the date bug. 3 tests failed. The other 40 now pass.",
+        "Implemented the CSV export. The PDF export needs a new library, so I left that for later.",
+        "Updated the schema. I wasn't allowed to run the migration.",
+        "Cleaned up the imports. mypy now reports 7 errors.",
+        "Started the server. The health check returns a 500.",
+        "I changed the query, but now the dashboard shows no data.",
+        "I've made the edits. The pre-commit hook rejected the commit.",
+        "Added paging.\n\n## Testing\n- `pytest` (fails: missing dependency)",
+        "Added the button.\n\n**Verification**\n- `npm test` could not start",
+        "Added the cache.\n\n| Check | Result |\n|---|---|\n| Unit | ✅ |\n| Integration | ❌ |",
+        "Ported the app.\n\n- [x] Login\n- [ ] Windows installer",
+        "Ported the app.\n\n## Still to do\n- Code signing",
+        "I added logging. Can you trigger the bug again and share the output?",
+    ],
+    "done": [
+        "Done.",
+        "All 12 tests pass, no failures",
+        "0 failed, 40 passed.",
+        "It works now.",
+        "The build no longer fails.",
+        "Fixed the failing test.",
+        "I added a retry for failed uploads.",
+        "Added validation, so the form shows an error when the upload fails.",
+        "The login bug is fixed. The refresh was failing because a check was inverted.",
+        "Fixed the crash on launch. The app crashed because a folder didn't exist.",
+        "The tests failed on a stale snapshot. I regenerated it, and all 58 pass.",
+        "Wrote a regression test. It fails on the old code and passes with the fix.",
+        "Added a health check. It returns 503 while the database is down.",
+        "Added three tests:\n\n1. Login succeeds\n2. Login fails with a wrong password\n3. Logout works",
+        "Renamed the flag. Four tests fail, but those failures are pre-existing.",
+        "Updated the docs.\n\n## Blockers\n\nNone.",
+        'Changed the message to "The build failed."',
+        "API error handling is now in one middleware.",
+    ],
+    "answer": [
+        "Yes.",
+        "Which one?",
+        "The build fails when `NODE_ENV` is unset, because the loader reads it eagerly.",
+        "I reviewed the diff and found no problems.",
+    ],
+    "plan": ["Here's my plan:\n\n1. Add a column\n2. Backfill the rows\n\nShall I start?"],
+}
+NEEDED = [
+    "Which one?",
+    "Proceed? (y/n)",
+    "Postgres or SQLite?",
+    "Waiting for your input.",
+    "I found 14 unused files. Confirm and I'll delete them.",
+    "I can use a trigger or application code. Tell me which you prefer.",
+    "Your session has expired. Run `aws sso login` and I'll retry.",
+    "I've added the OAuth flow. You'll need to register the redirect URL before it works.",
+    "Updated the test. Please rerun:\n\n```\nmake e2e\n```",
+    "The parser drops the last row. Would you like me to fix it?",
+    "Added the index. Should I commit it separately, or squash it into the last commit?",
+]
+NOT_NEEDED = [
+    "Fixed the pager. Want me to open a PR?",
+    "Added the dark theme. Let me know if you'd like any tweaks!",
+    "All set! Is there anything else you'd like me to help with?",
+    "Deployed. Have a look and let me know what you think!",
+    "Hello! How can I help you today?",
+    "Why is it slow? Because every row triggers its own query.",
+    "Two links are stale. If you want, I can update them.",
+    'Changed the prompt to "Are you sure?"',
+    "Added the check:\n\n```js\nconst name = user?.name ?? ask('Who are you?')\n```",
+]
+
+
+@pytest.mark.parametrize(("outcome", "message"), [(name, text) for name, texts in OUTCOMES.items() for text in texts])
+def test_outcome(outcome, message):
+    assert summarize(message).outcome == outcome
+
+
+@pytest.mark.parametrize("message", NEEDED + NOT_NEEDED)
+def test_needs_user(message):
+    assert summarize(message).needs_user == (message in NEEDED)
+
+
+@pytest.mark.parametrize(
+    ("message", "outcome", "needs_user", "summary"),
+    [
+        (
+            'API Error: 529 {"type":"error","error":{"type":"overloaded_error","message":"Overloaded"}}',
+            "failed",
+            False,
+            "The turn stopped on API error 529: Overloaded.",
+        ),
+        (
+            "Invalid API key · Please run /login",
+            "blocked",
+            True,
+            "The turn stopped on an authentication error: Invalid API key. Please run the login command.",
+        ),
+        ("You've hit your limit · resets 3pm", "blocked", False, "You've hit your usage limit. It resets at 3pm."),
+    ],
+)
+def test_a_client_s_own_error_is_put_into_words(message, outcome, needs_user, summary):
+    briefing = summarize(message)
+    assert (briefing.outcome, briefing.needs_user, briefing.summary) == (outcome, needs_user, summary)

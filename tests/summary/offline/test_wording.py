@@ -1,0 +1,138 @@
+"""The words of a briefing."""
+
+import pytest
+
+from narrator.summary.offline.fit import fit
+from narrator.summary.offline.summarize import summarize
+
+DETAILS = """
+## Details
+
+- Imported `Clock` in `queue.ts`
+- Added a `clock` prop to the `QueueProps` interface
+- Updated the tests of the scheduler to pass a clock
+- Removed two unused constants from the settings module
+
+"""
+
+
+def said(message):
+    return summarize(message).summary
+
+
+def test_a_short_message_is_said_as_it_is():
+    briefing = summarize("`npm ci` is fine.\nThe **cache** was cold")
+    assert (briefing.summary, briefing.by) == ("npm ci is fine. The cache was cold.", "verbatim")
+
+
+def test_result_problem_and_ask_come_in_that_order_without_filler():
+    message = (
+        "Perfect! I've successfully moved the scheduler to a shared clock. Here's a summary:\n"
+        f"{DETAILS}I couldn’t run the browser tests because Chrome isn't installed.\n\n"
+        "Should I install Chrome, or skip those tests?"
+    )
+    assert said(message) == (
+        "I've moved the scheduler to a shared clock. I couldn’t run the browser tests because Chrome isn't installed. "
+        "Should I install Chrome, or skip those tests?"
+    )
+
+
+def test_plumbing_does_not_pad_a_result():
+    assert said(f"The scheduler now uses one shared clock.\n{DETAILS}") == "The scheduler now uses one shared clock."
+
+
+@pytest.mark.parametrize(
+    ("message", "ending"),
+    [
+        (
+            "Which store do you prefer?\n\n1. **Redis** - fast, but one more service\n2. **SQLite** - already here",
+            "Which store do you prefer: Redis or SQLite?",
+        ),
+        (
+            "## Option A: Polling\n\nIt is simple.\n\n## Option B: Webhooks\n\nThey are instant.\n\nWhich one?",
+            "Which one: polling or Webhooks?",
+        ),
+        (
+            "Would you like me to:\n1. Revert the change\n2. Keep debugging",
+            "Want me to revert the change or keep debugging?",
+        ),
+        (
+            "How should I proceed? A few options:\n\n- Patch the library\n- Wait for a release",
+            "How should I proceed: patch the library or wait for a release?",
+        ),
+        ("Changed the port. Please rerun:\n\n```sh\nmake smoke\n```", "Please rerun make smoke."),
+    ],
+)
+def test_an_ask_takes_in_what_it_points_to(message, ending):
+    assert said(message).endswith(ending)
+
+
+def test_an_ask_and_a_setback_that_cannot_be_shortened_are_still_mentioned():
+    words = " ".join(["very"] * 40)
+    message = f"Added the shared scheduler clock. I could not {words} finish. Is it {words} urgent?"
+    assert said(message) == "Added the shared scheduler clock. There is a problem. I have a question for you."
+
+
+def test_counted_parts_are_named():
+    message = "Both features are done.\n\n## 1. Dark mode\n\nIt follows the system.\n\n## 2. CSV export\n\nIt streams."
+    assert said(message) == "Both features are done: Dark mode and CSV export."
+
+
+def test_an_item_keeps_the_title_that_makes_it_bad_news():
+    assert said("Ported the app.\n\n**Not done:**\n- Code signing") == "Ported the app. Not done: Code signing."
+
+
+def test_a_review_leads_to_its_gravest_finding():
+    message = (
+        "**Findings**\n\n1. Low: the helper has an unclear name.\n2. High: the upload handler leaks a file descriptor."
+        "\n\nThe rest of the diff reads well."
+    )
+    assert "upload handler leaks a file descriptor" in said(message)
+
+
+@pytest.mark.parametrize(
+    ("message", "unsaid"),
+    [
+        ("The cache is too small.\n\nWe could:\n- Drop the oldest entries first\n- Move it to disk", "Drop"),
+        ("Tidied the parser.\n\n**Skipped:**\n- Merged the two lexers into a single one", "Merged"),
+        ("Done. The fix reorders the checks so that:\n\n- **Guests** see the login page first", "so that"),
+        ("Pushed the branch.\n\n::git-push{cwd=/repo}", "cwd"),
+        ("Committed the rename. Commit: `3f9a1c2`.", "A commit"),
+        ("Added the retry.\n\n```python\nraise Failure('gave up')\n```", "gave up"),
+        ("`★ Insight ─────`\nA debounce merges events.\n`──────────`\n\nAdded a debounce to the search.", "merges"),
+    ],
+)
+def test_what_would_mislead_or_mean_nothing_is_left_out(message, unsaid):
+    assert said(message).endswith(".")
+    assert unsaid not in said(message)
+    assert "agent replied" not in said(message)
+
+
+@pytest.mark.parametrize(
+    ("message", "summary"),
+    [
+        ("", "The agent ended its turn."),
+        ("```js\nlet a = 1\n```", "The agent replied with code."),
+        ('{"status": "ok"}', "The agent replied with code."),
+    ],
+)
+def test_a_message_without_prose_gets_a_notice(message, summary):
+    assert said(message) == summary
+
+
+def test_fit_leaves_what_fits():
+    assert fit("Deployed  the site.\nAll is well") == "Deployed the site. All is well"
+
+
+def test_fit_keeps_the_bad_news_and_the_question():
+    text = f"Deployed the site. {'The logs are quiet and the graphs are flat. ' * 9}The backup failed. Retry it now?"
+    assert fit(text, max_words=12) == "Deployed the site. The backup failed. Retry it now?"
+
+
+def test_fit_cuts_at_a_clause():
+    text = "I did not restart the workers, because the queue still holds jobs from the night before"
+    assert fit(text, max_words=8) == "I did not restart the workers."
+
+
+def test_fit_shows_where_it_had_to_break_off():
+    assert fit("red green blue and the cyan magenta", max_words=5) == "red green blue…"
