@@ -161,7 +161,7 @@ class RoomAudience:
         return {
             "on": switch.is_on(),
             "room": {
-                "projects": projects and list(dict.fromkeys(each.name for each in projects)),
+                "projects": list(dict.fromkeys(each.name for each in projects)) if projects else None,
                 "closes_at": self.room.closes_at,
             },
             "sessions": room_views.cards(self._sessions(), self._ledger.clock()),

@@ -19,7 +19,7 @@ FIXED = "I fixed the login bug."
 LONG = f"{FIXED}\n\n" + "I read through the surrounding code first, as the notes in the repository suggest. " * 20
 ROUTES = [
     ("GET", "/"), ("GET", "/v1/status"), ("GET", "/v1/events"), ("GET", "/v1/audio/1"), ("POST", "/v1/speak"),
-    ("POST", "/v1/brief"), ("POST", "/v1/replay/1"), ("GET", "/docs"), ("GET", "/openapi.json"), ("OPTIONS", "/v1/speak"),
+    ("POST", "/v1/brief"), ("POST", "/v1/replay/1"), ("GET", "/docs"), ("GET", "/openapi.json"), ("OPTIONS", "/"),
 ]  # fmt: skip
 
 

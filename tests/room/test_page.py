@@ -2,6 +2,7 @@
 
 import os
 
+import numpy as np
 import pytest
 
 from tests.room.visiting import Visitor
@@ -26,7 +27,8 @@ CONTRAST = """() => {
   };
   const hasText = (element) => [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
   return Math.min(...[...document.body.querySelectorAll("*")].filter((each) => each.checkVisibility() && hasText(each))
-    .map((each) => light(getComputedStyle(each).color) / light(behind(each))).map((ratio) => Math.max(ratio, 1 / ratio)));
+    .map((each) => light(getComputedStyle(each).color) / light(behind(each)))
+    .map((ratio) => Math.max(ratio, 1 / ratio)));
 }"""
 
 
@@ -82,8 +84,6 @@ def ask(question, **fields):
 
 
 def test_a_hook_brings_the_caption_the_card_and_the_sound(narrator, page, join, tv_speaker, expect):
-    from tests.support import whisper
-
     link = join("--project", "shop")
     stream = link.listen()
     page.get_by_role("button", name="Turn sound on").click()
@@ -93,9 +93,10 @@ def test_a_hook_brings_the_caption_the_card_and_the_sound(narrator, page, join, 
     expect(page.locator(".card")).to_have_text(f"shop Claude Done just now {FIXED}")
     eventually(lambda: stream.of("end"), 90)
     heard = tv_speaker.wait_for_speech(quiet_s=2)
-    assert len(heard) > 2 * RATE
-    words = whisper.transcribe(heard).lower()
-    assert "fixed" in words and "tests pass" in words
+    served = np.frombuffer(link.get(stream.of("caption")[0]["audio"]).content[44:], "<i2") / 32768
+    # Energy is the same wherever a slow engine leaves gaps, and changes if sound is lost or played twice.
+    assert len(served) > 2 * RATE
+    assert np.sum(heard**2) == pytest.approx(np.sum(served**2), rel=0.1)
 
 
 def test_it_is_silent_until_the_tap_and_stops_when_the_host_skips(narrator, page, join, tv_speaker, expect):

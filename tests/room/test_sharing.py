@@ -273,7 +273,7 @@ def test_it_closes_by_itself_after_four_hours(meeting):
     stream = link.listen()
     meeting.now += OPEN_FOR_S - 0.3
     meeting.event("decision", "Claude wants to sign.", project="merger")
-    assert link.get("/v1/status").status_code == 200
+    assert (link.get("/v1/status").status_code, meeting.hear()) == (200, [])
     meeting.do(meeting.host.start)  # Sets the timer by the fake clock
     meeting.until(stream.has_ended)
     assert stream.of("closed") and not is_listening(link.port)
