@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from narrator import wire
 from narrator.errors import NarratorError
 from narrator.relay import desk
+from tests.support.machine import eventually
 
 SECRET = "ghp_" + "a1B2c3D4e5" * 4
 NEWS = {
@@ -56,6 +57,20 @@ def test_a_bad_request_is_refused_whole(pair):
         assert "malformed" in exchange(pair, line + b"\n")["error"]
     assert "over 8 MB" in exchange(pair, b"x" * (desk.MAX_LINE_BYTES + 1))["error"]
     assert pair.desk.rows() == []
+
+
+def test_stalled_connections_hold_up_nobody_and_are_limited(pair):
+    with contextlib.ExitStack() as stack:
+
+        def stall(count):
+            for _ in range(count):
+                stack.enter_context(socket.socket(socket.AF_UNIX)).connect(str(pair.socket))
+
+        stall(desk.MAX_CONNECTIONS - 1)
+        assert len(send(pair, NEWS)["receipts"]) == 1
+        stall(1)
+        assert "connections are open" in send(pair, NEWS)["error"]
+    assert len(eventually(lambda: send(pair, NEWS)["receipts"])) == 1
 
 
 def test_a_bad_message_spoils_no_other(pair):
