@@ -12,7 +12,8 @@ from narrator.summary.offline.saying import OPTION_NUMBER, labelled, scaled, tit
 from narrator.summary.offline.sentences import Sentence
 
 _WANTS_OPTIONS = any_of(
-    r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which|prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
+    r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
+    r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
     r"pick|choose|your call|up to you|thoughts|want (?:either|any of)",
 )
 _YES_OR_NO = opening(r"does|is|are|did|was|has")

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from narrator.events import MAX_SUMMARY_CHARS
 from narrator.summary.offline import grammar
 from narrator.summary.offline.cues import ASIDE, spelled_out
 from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, is_question, words_of
@@ -14,6 +16,7 @@ class Wording(NamedTuple):
     quality: float  # 1 for the whole sentence; less for what is lost, and for a risky cut
 
 
+MAX_CUTS = 8  # Of places to start; a sentence with more is a list, and trying each is slow
 AMPLE_WORDS = 24  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
@@ -76,7 +79,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
     found = {as_sentence(lean, mark): 1.0}
-    for start in _starts(lean, mark == "?") if anchor or mark == "?" else [0]:
+    for start in islice(_starts(lean, mark == "?"), MAX_CUTS if anchor or mark == "?" else 1):
         rest = lean[start:]
         for part, safety in [(rest, 1.0), *_heads(rest, mark == "?")]:
             if anchor in spelled_out(part) and (mark == "." or is_question(part)):
@@ -126,7 +129,7 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
 
 
 def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
-    for cut, safety in _cuts(text):
+    for cut, safety in islice(_cuts(text[:MAX_SUMMARY_CHARS]), 4 * MAX_CUTS):
         head, tail = text[:cut].rstrip(" ,"), text[cut:]
         if not _stands(head):
             continue

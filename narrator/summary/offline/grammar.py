@@ -15,12 +15,12 @@ VERBS = word_set("""
     crash create cut debug decide default defer define delete depend deploy describe detect differ dig disable disappear
     discard display do document draft drop edit eliminate emit enable end enforce ensure exceed exclude execute exist
     exit expand expect expire explain explore export expose extend extract fail fall fetch file filter find finish fire
-    fit fix flag focus fold follow force generate get give go grow guard handle hang happen help hide highlight hit hold honor
-    ignore implement import improve include increase indicate inherit inline insert inspect install introduce
+    fit fix flag focus fold follow force generate get give go grow guard handle hang happen help hide highlight hit hold
+    honor ignore implement import improve include increase indicate inherit inline insert inspect install introduce
     investigate invoke keep kill know lack land lead leak leave let lift limit list live load lock log look lose make
-    map mark match matter mean measure mention merge migrate mirror miss modify move need normalize occur omit open override
-    overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent print
-    proceed process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild
+    map mark match matter mean measure mention merge migrate mirror miss modify move need normalize occur omit open
+    override overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent
+    print proceed process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild
     receive recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely
     remain remove rename render reopen repeat replace reply report reproduce require rerun reset resolve respect respond
     restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set share

@@ -31,7 +31,8 @@ _CONCLUDES = any_of(
     r"^the (?:fix|change|patch) \w+s|^(?:everything else|the rest) is done|is ready to (?:merge|ship)",
 )
 _RECOMMENDS = any_of(
-    r"i (?:recommend|suggest|lean|propose|vote|think)|^i would (?!need|have|be|like|expect|not)\w+(?! (?:it|them|that)\b)",
+    r"i (?:recommend|suggest|lean|propose|vote|think)",
+    r"^i would (?!need|have|be|like|expect|not)\w+(?! (?:it|them|that)\b)",
     r"my (?:recommendation|instinct|suggestion|pick|vote|take)",
     r"is (?:\w+ )?(?:the )?(?:cleanest|simplest|best|safest)",
 )

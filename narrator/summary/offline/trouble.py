@@ -185,8 +185,9 @@ def _is_mentioned(match: re.Match[str]) -> bool:
     """As in "the test that failed" or "a broken link", which name a thing and report nothing."""
     before, after = match.string[: match.start()], match.string[match.end() :]
     is_attribute = re.search(r"\b(?:the|an?|of|those|these|old) $", before) and " " not in match[0]
-    is_attribute = is_attribute or (match[0].endswith("failed") and re.match(r" [a-z]+s\b", after))
-    return bool(is_attribute or (_IN_CLAUSE.search(before) and not re.search(r"(?:note|found|shows?) that", before)))
+    is_before_noun = match[0].endswith("failed") and re.match(r" [a-z]+s\b", after)
+    is_in_clause = _IN_CLAUSE.search(before) and not re.search(r"(?:note|found|shows?) that", before)
+    return bool(is_attribute or is_before_noun or is_in_clause)
 
 
 def _after_contrast(rule: re.Pattern[str], cues: str) -> re.Match[str] | None:
