@@ -21,9 +21,11 @@ app.add_typer(room, name="room")
 
 @room.command("open")
 def open_room(
-    more: Annotated[list[str] | None, typer.Argument(hidden=True, metavar="")] = None,  # As in --project shop api
+    more: Annotated[
+        list[str] | None, typer.Argument(hidden=True, metavar="PROJECT")
+    ] = None,  # As in --project shop api
     project: Annotated[
-        list[str] | None, typer.Option(help="A folder, a name, or NAME@HOST; several may follow. By default, this one.")
+        list[str] | None, typer.Option(metavar="PROJECT", help="A folder, a name, or NAME@HOST; by default, this one.")
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Share every project.")] = False,
     port: Annotated[
@@ -49,6 +51,8 @@ def open_room(
         output.print_json({"url": url, **opened})
     else:
         _print_invitation(url, others, opened)
+    for missing in [each for each in projects or [] if os.path.isabs(each) and not os.path.isdir(each)]:
+        output.note(output.printable(f"There is no folder {missing} yet; check its spelling."))
     if lan:
         output.note("Warning: --lan is not encrypted. Anyone on this network can read the link and the briefings.")
     if lan and addresses == ["127.0.0.1"]:
