@@ -9,12 +9,15 @@ import os
 import re
 from pathlib import Path
 
+import regex
+
 from narrator.speech.kokoro.phonemes import phonemize
 from narrator.text.speakable import speakable
 
 SENTENCES = Path(__file__).with_suffix(".txt")
 VOICE = "af_heart"
 SIGN_NAMES = ("underscore", "backtick", "asterisk", "slash", "hyphen", "tilde", "arrow", "hash", "H T T P S")
+WHISPER_TOLERANCE = 0.2  # Of a form's phonemes: Whisper writes "get" for git and "publish" for published
 # Stress, and the vowels and flaps that change with it, depend on a word's neighbours.
 _LOOSE = str.maketrans("ᵊᵻɪʌTdz", "əəəətts", "ˈˌ ,.;:!?")
 
@@ -24,12 +27,23 @@ def sounds(text):
     return re.sub(r"(.)\1", r"\1", re.sub(r"\bt[əʊ]\b", "tu", phonemes).translate(_LOOSE))
 
 
-def faults(expected, *readings):
+def faults(expected, *readings, tolerance=0.0):
     """What is missing from every reading, and the signs' names in the first."""
     heard = [sounds(reading) for reading in readings]
+
+    def is_heard(form):
+        wanted = sounds(form)
+        pattern = f"(?:{regex.escape(wanted)}){{e<={int(len(wanted) * tolerance)}}}"
+        return any(regex.search(pattern, each) for each in heard)
+
     parts = [part.split(" | ") for part in expected.split(" & ")]
-    missing = [forms[0] for forms in parts if not any(sounds(form) in each for form in forms for each in heard)]
+    missing = [forms[0] for forms in parts if not any(map(is_heard, forms))]
     return missing + [f"no {name}" for name in SIGN_NAMES if sounds(name) in heard[0] and name not in expected]
+
+
+def readings_of(transcript):
+    """Whisper writes what it knows in the usual spelling, such as nginx or main.go, which has to be said again."""
+    return transcript, speakable(transcript), speakable(transcript.upper())
 
 
 def cases(path):
@@ -57,7 +71,7 @@ def main():
     options = parser.parse_args()
     listen = listener() if options.whisper else None
     sentences = cases(options.file)
-    in_phonemes = in_both = 0
+    in_phonemes = heard_exactly = heard_closely = 0
     for sentence, expected in sentences:
         words = speakable(sentence)
         if wrong := faults(expected, words):
@@ -65,14 +79,14 @@ def main():
             continue
         in_phonemes += 1
         if listen:
-            # Whisper writes what it knows in the usual spelling, such as nginx, which has to be said again.
-            transcript = listen(words)
-            if wrong := faults(expected, transcript, speakable(transcript), speakable(transcript.upper())):
-                print(f"whisper   {wrong}: {transcript}", flush=True)
-            in_both += not wrong
+            readings = readings_of(listen(words))
+            heard_exactly += not faults(expected, *readings)
+            if wrong := faults(expected, *readings, tolerance=WHISPER_TOLERANCE):
+                print(f"whisper   {wrong}: {readings[0]}", flush=True)
+            heard_closely += not wrong
     print(f"Right in phonemes: {in_phonemes} of {len(sentences)}")
     if listen:
-        print(f"Right in phonemes and through Whisper: {in_both} of {len(sentences)}")
+        print(f"Also through Whisper: {heard_closely} with a fifth of the phonemes forgiven, {heard_exactly} exactly")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,7 @@ class ModelProcess:
             self._child = subprocess.Popen(
                 [sys.executable, "-P", "-m", "narrator.summary.worker"],
                 env=_environment(settings),
-                stdin=theirs,
+                stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,  # litellm prints requests and replies
             )

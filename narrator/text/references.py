@@ -82,6 +82,10 @@ def _hash(match: Match) -> str:
     return name if before(match).strip() else name[0].upper() + name[1:]
 
 
+def _hashes(match: Match) -> str:
+    return "some hashes" if before(match).strip() else "Some hashes"
+
+
 _HASHES = rf"(?:{HASH}|\d{{7,8}})(?:(?:, and |, | and |\.\.\.?){HASH}){{0,20}}\b"
 _shorten_places = Rewrite(
     (r"\b[a-z][a-z\d+]{1,15}://((?:[^\s<>()\"'“”]|\(\w*\))+)", _link),
@@ -94,6 +98,7 @@ _shorten_hashes = Rewrite(
     (rf"\b((?:[Tt]h(?:e|is|at)|[Aa]|[Mm]y|[Yy]our) )?([Cc]ommits?):? {_HASHES}", _commit),
     (rf"(?i:\b(committed|pushed|merged|landed)((?: it| this| them| to \w+)?))(?: as| in| at|:) {HASH}\b", r"\1\2"),
     (rf"(?<=\w)[@:-]{HASH}\b(?!-)(?<![\da-f]-[\da-f]{{12}})", ""),
+    (rf"(?<![\w#.-]){HASH}…?(?:(?:,? and |, ){HASH}…?){{1,20}}(?![\w-])", _hashes),
     (rf"(?<![\w#.-])(?:{UUID}|{HASH}(?:\.\.\.?{HASH})?)(?![\w-]|\.\w)", _hash),
 )
 _MAY_HOLD_HASH = re.compile(r"[\da-fA-F]{7}")

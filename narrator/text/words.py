@@ -49,8 +49,8 @@ def say_words(text: str, lexicon: Mapping[str, str]) -> str:
 
 
 def _is_letter_a(match: Match) -> bool:
-    mid_sentence = re.search(r"[\w,] \(?$", before(match, 3))
-    return bool(mid_sentence or re.match(r" (?:or|and|is|to|versus)\b|[),:]", after(match)))
+    mid_sentence = re.search(r"[\w,] +\(?$", before(match, 4))
+    return bool(mid_sentence or re.match(r" +(?:or|and|is|to|versus|plus|minus|times|equals)\b|[),:]", after(match)))
 
 
 def _name(name: str, lexicon: Mapping[str, str]) -> str:
@@ -65,6 +65,7 @@ def _name(name: str, lexicon: Mapping[str, str]) -> str:
         parts = re.split(r"(?<!\d)\.|\.(?!\d)", name)
         if len(parts) == 1:  # As in llama3.1
             return " point ".join(_name(part, lexicon) for part in name.split("."))
+        parts[0] = spell("A") if parts[0] == "A" else parts[0]
         return " dot ".join(
             _extension(part, lexicon) if index else _name(part, lexicon) for index, part in enumerate(parts)
         )

@@ -25,6 +25,11 @@ from narrator.text.speakable import MAX_WORD_CHARS, speakable
         ("queued -> running → done", "queued to running to done"),
         ("`x != 3 && !done`", "x does not equal 3 and not done"),
         ("`x ** 2` and `[]string`", "x squared and slice of string"),
+        (
+            "`a || b`, `f(a, c)` and `a.out` need a `&&` check.",
+            "eigh or b, f eigh, c, and eigh dot out need a and check.",
+        ),
+        ("Compare `9f614186` and `9f6145de`.", "Compare some hashes."),
         ("It gave a 404 for 404 files.", "It gave a 4 oh 4 for 404 files."),
         ("Due 3 Mar, or 2027-06-01.", "Due March 3rd, or June 1st, 20 27."),
         ("See https://github.com/acme/shop/pull/12.", "See PR 12."),
