@@ -48,7 +48,7 @@ _HINT = any_of(
     r"if (?:you (?:would )?(?:want|like|prefer|rather|wish)|helpful|useful|needed)\b.*\bi (?:can|will|could)",
     r"i (?:can|could)\b.*\bif (?:you|that|helpful|useful)|say the word|let me know if you (?:want|would|need)",
 )
-_OPTIONAL = any_of(r"if you (?:would )?(?:want|like|prefer|rather|ever)|or tell me|if (?:that|it|this) (?:still|does)")
+_OPTIONAL = any_of(r"if you (?:would )?(?:want|like|prefer|rather|ever)|or tell me|if (?:that|it|this) still")
 _INPUT = (
     r"(?:details?|information|context|key|token|credentials|password|url|path|name|logs?|output|errors?|dump"
     r"|trace\w*|results?|contents?|screenshot|access|permission|answer|input)"
@@ -58,18 +58,19 @@ _ASKS_ACTION = any_of(
     r"(?:can|could|would) you (?:please )?(?!like|prefer|rather|want|also|confirm)\w+",
     r"(?:and|then) (?:(?:check|see) (?:whether|if)|report back|paste|send me|share)",
     r"(?:and|then) (?:let me know|tell me)(?! what you think| if (?:you|anything))",
-    r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when|once|where)|(?:send|give|show|point|ping) me",
+    r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when(?! you want)|once|where)",
+    r"(?:send|give|show|point|ping) me",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
     r"i (?:will |still |just |would )?need "
     rf"(?:you|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
-    r"needs? (?:\w+ )?(?:credentials|to be (?:run|done|set|approved) (?:manually|by you))|needs? (?:\w+ ){1,3}from you",
+    r"still needs? credentials|needs? to be (?:run|done|set|approved) (?:manually|by you)|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
     r"^(?:re-?run|run|add|set|switch|grant|enable|start|restart|install|log) [^,]{1,80},? (?:and|then) i (?:will|can)",
 )
 _ASKS_DECISION = any_of(
     r"please (?:confirm|review|choose|pick)",
-    r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|your|the|and)",
+    r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
     r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
     r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "
@@ -148,7 +149,7 @@ def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
         return Ask(sentence, Urge.DECISION)
     if _PLEASANTRY.search(cues) and (did_work or not has_choices):
         return Ask(sentence, Urge.HINT)
-    if not _OFFER.search(cues):
+    if not _OFFER.search(cues) and not (is_command(cues) and _HOUSEKEEPING.search(cues)):
         is_optional = False
     elif not did_work:
         is_optional = not has_choices and bool(_MORE_WORK.search(cues) or re.search(r"\bcommit(?: \w+){0,3}\?", cues))
@@ -164,7 +165,8 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
     cues = sentence.cues
     for rule, urge in ((_ASKS_ACTION, Urge.ACTION), (_ASKS_DECISION, Urge.DECISION)):
         if match := rule.search(cues):
-            is_optional = not is_held_up and _OPTIONAL.search(cues)
+            is_conditional = cues.startswith("if ") and match.start() > 0
+            is_optional = not is_held_up and (is_conditional or _OPTIONAL.search(cues))
             return Ask(sentence, Urge.HINT if is_optional else urge, anchor_of(match))
     if (did_work or is_held_up) and (duty := _DUTY.search(cues)) and not re.search(r"\b(?:if|when)\b", cues):
         return Ask(sentence, Urge.ACTION, anchor_of(duty))

@@ -98,7 +98,7 @@ FAILED_STEP = any_of(
     r"blocked (?:by|on) (?:the |a )?(?:\w+ )?(?:sandbox|network|permissions?|missing|policy|environment|auth\w*)",
     r"(?:sandbox|environment|policy) (?:\w+ )?(?:blocks|blocked|denied|denies|forbids)|(?:permission|access) denied",
     r"(?:my|this|the) (?:\w+ )?(?:change|fix|refactor|upgrade) (?:\w+ )?(?:broke|breaks)",
-    r"(?:hit|reached|exceeded) (?:a|an|the|its|my|your) (?:\w+ )?(?:limit|quota|timeout)",
+    r"(?:hit|reached|exceeded) (?:a|an|the|its|my|your) (?:\w+ ){0,2}(?:limit|quota|timeout)",
     r"(?:one|a new|introduced an?|causes an?) regression",
     r"(?:needs?|requires?) (?:\w+ ){1,3}(?:that|which) (?:i do not have|(?:is|are) not available)",
 )

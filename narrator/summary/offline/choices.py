@@ -67,10 +67,10 @@ def _option_meant(question: Sentence, sentences: Sequence[Sentence]) -> Sentence
     if question.names_choices or not (reference := _NAMES_OPTION.search(question.cues)):
         return None
     position = "12345abcde".index(reference[1]) % 5
-    return next(iter(_options_before(question, sentences, must_be_titled=True)[position:]), None)
+    return next(iter(_options_before(question, sentences)[position:]), None)
 
 
-def _options_before(ask: Sentence, sentences: Sequence[Sentence], must_be_titled: bool = False) -> list[Sentence]:
+def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
     named = [s for s in sentences if s.opens_line and OPTION_NUMBER.match(s.full_cues) and _is_title(s)]
     if len(named) > 1:
         return named
@@ -82,7 +82,7 @@ def _options_before(ask: Sentence, sentences: Sequence[Sentence], must_be_titled
     titled = [
         s for s in lists if s.is_question or _OPTIONS_TITLE.search(s.cues) or "(recommended)" in s.items[0].full_cues
     ]
-    near = [s for s in lists if not must_be_titled and 0 < ask.line - s.items[-1].line <= 2]
+    near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2]
     return (titled or near)[-1].items if titled or near else []
 
 

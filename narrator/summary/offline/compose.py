@@ -188,7 +188,7 @@ def _adds_to(chosen: Sequence[Sentence], result: Result, did_work: bool) -> bool
     if is_said or not result.is_clear or sentence.words < 4 or results.is_detail(sentence):
         return False
     if sum(len(results.topics(other)) for other in chosen) < VAGUE_TOPICS:
-        return True
+        return did_work or not sentence.depth
     if did_work and (results.tells_new_behaviour(sentence) or _EFFECT.match(sentence.cues)):
         return True
     if sentence.depth or sentence.kind == "heading":

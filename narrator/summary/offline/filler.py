@@ -9,8 +9,9 @@ _IS = r"(?: is|['’]s)"
 _COURTESIES = (
     r"perfect(?: \w+)?|great|excellent|awesome|nice|good|cool|wonderful|interesting|exactly|absolutely|totally",
     r"understood|agreed|got it|found it|i see|of course|certainly|no problem|sure(?: thing)?",
+    r"progress|i(?:['’]ve| have)? (?:read|traced|checked|looked into) (?:it|this|that)(?: \w+ly)?",
     r"ah|oh|uh oh|ha|hmm|ok|okay|alright|right|yeah|well",
-    rf"(?:(?:and )?(?:that|this|it){_IS} (?:an?|the) |very )?"
+    rf"(?:(?:and )?(?:that|this|it){_IS} (?:an?|the) |very |\w+ly )?"
     r"(?:good|great|fair|nice|excellent|sharp|interesting|right|correct|exact|valid) "
     r"(?:question|point|catch|idea|call|news|decisions?|instinct|thinking|observation|eye|find)(?: to [^.,—]*)?",
     rf"(?:that|this){_IS} the (?:exact|key|real) \w+|your \w+ is (?:\w+ )?(?:right|correct|spot[ -]on)",
@@ -29,6 +30,7 @@ _FILLER = opening(
     r"(?:\w+ ){0,4}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$|(?:what|how|why) [^?]*:$",
     r"(?:\w+ ){0,3}(?:summary|recap|findings)\b(?! (?:is|are|was|were|now|has|have))[^—:]*:?$",
     r"(?:reviewed|verified|checked) against [^,—:]*$|(?:i )?took a look at \S+(?: at \S+)?$",
+    r"(?:i (?:have )?)?found (?:the|an?) \w+\W*$",
     r"(?:for )?example|e\.g|something like|sources?:|i hope|hope th\w+|feel free|let me know|glad|happy to",
 )
 _ANNOUNCES = re.compile(

@@ -22,7 +22,6 @@ _MILD = any_of(
 )
 _DENIAL = any_of(r"(?:does|do|is|are|can|will) not \w+|there (?:is|are) no \w+")
 _POINTED = opening(r"but|however|one \w+|the (?:\w+ )?(?:problem|issue|bug|catch)|root (?:cause|problem)")
-_SAYS_NO_MORE = opening(r"(?:i (?:have )?)?found (?:it|(?:the|an?) \w+)\W*$")
 _SEVERITY = {"critical": 6, "blocker": 6, "high": 6, "major": 6, "p0": 6, "p1": 6, "medium": 4, "p2": 4}
 _SEVERE_TITLE = any_of(r"critical|high|major|severe|p[01]|must[ -]fix|blocking|bugs?|verdict")
 _FINDING_TITLE = any_of(r"findings?|issues?|problems?|medium|important|p2|should[ -]fix|concerns?|gaps?|risks?")
@@ -47,7 +46,6 @@ def findings(sentences: Sequence[Sentence]) -> Iterator[Trouble]:
             (-0.7, not severity and sentence.depth),
             (-0.8, sentence.depth > 1),
             (-0.5, sentence.cues.startswith("if ")),
-            (-1.5, _SAYS_NO_MORE.match(cues)),
         )
         if gravity >= MINOR:
             yield Trouble(sentence, Kind.FINDING, gravity, anchor_of(fault) if severity < 4 else "")

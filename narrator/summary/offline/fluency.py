@@ -28,7 +28,7 @@ _POINTS_AHEAD = re.compile(
     r"\b(?:like|this|that|these|following|follows|below|output|be|found|approximately|roughly|about)\W*:$"
     r"|\b(?:this|these|the following|a few|several) (?:\w+ )?\w+(?<!ed)(?<!ly):$"
 )
-_SHOWS_SAMPLE = any_of(r"see|type|looks?|render|print|run|reads?|becomes?|get|compare|shows?|displays?")
+_SHOWS_SAMPLE = any_of(r"see|type|looks?|render|print|run|reads|becomes?|get|compare|shows?|displays?")
 _SELF_SUFFICIENT_LABEL = opening(r"verdict|recommendation|fixed|root cause")
 _NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f.]{7,40}`")
 _ARROW = r"(?:→|->|=>)"
@@ -55,10 +55,10 @@ def points_ahead(sentence: Sentence) -> bool:
     """Whether what follows its colon is needed to finish it."""
     if not sentence.is_lead_in:
         return False
-    cues = sentence.cues
+    cues = ASIDE.sub("", sentence.cues)
     parts = re.split(r" [—–-] |; ", cues)
     return bool(
-        (sentence.before_code and _SHOWS_SAMPLE.search(cues[-40:]))
+        (sentence.before_code and _SHOWS_SAMPLE.search(parts[-1]))
         or _POINTS_AHEAD.search(cues)
         or grammar.ends_open(cues)
         or grammar.wants_object(cues)
@@ -79,10 +79,13 @@ def is_statement(sentence: Sentence) -> bool:
         return False
     if len(words) > 3 and (words[0] == "no" or "missing" in words[:3]):
         return True
+    if grammar.opens_with_participle(cues) and sentence.index:
+        return bool(sentence.label)
     if grammar.lacks_subject(cues) and not sentence.is_question:
         return sentence.label_cues == CODE and not grammar.WAITING.search(cues)
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
-    if len(words) > 7 and cues.endswith(".") and (sentence.is_prose or words[0] in grammar.DETERMINERS):
+    is_written_out = len(words) > 7 and cues.endswith(".") and " = " not in cues
+    if is_written_out and (sentence.is_prose or words[0] in grammar.DETERMINERS):
         return True
     # In a list, a verb far from the start is usually part of a description.
     return grammar.is_complete(cues) and (not sentence.depth or grammar.is_clause(re.split(r" [—–-] |[:;]", cues)[0]))
@@ -112,6 +115,6 @@ def _is_question_title(sentence: Sentence) -> bool:
 
 
 def _share_of_code(sentence: Sentence) -> float:
-    spans = re.findall(r"`([^`]*)`", sentence.markdown)
+    spans = re.findall(r"`([^`]*)`", ASIDE.sub("", sentence.markdown))
     signs = sum(len(re.findall(r"[{\[=<>|$&!?*%\"]|\((?!\))", span)) for span in spans)
     return min((0.7 * sum(len(span.split()) for span in spans) + 1.3 * signs) / (sentence.words + 2), 1)

@@ -101,6 +101,12 @@ def opens_with_deed(text: str) -> bool:
     return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
 
 
+def opens_with_participle(text: str) -> bool:
+    """As in "Computed against the clock", under a title that names what is."""
+    first, second = _first_words(text, 2)
+    return is_past(first) and second in PREPOSITIONS and first not in _INTRANSITIVE and first != "based"
+
+
 def lacks_subject(text: str) -> bool:
     """As in "Returns early", under a title that names what does."""
     first, second = _first_words(text, 2)
@@ -132,7 +138,7 @@ def has_subject_and_verb(text: str) -> bool:
             is_counted
             or before in PREPOSITIONS
             or before in DETERMINERS - SUBJECTS
-            or before in ("", "and", "or", "new", "not")
+            or before in ("", "and", "or", "new", "not", "same")
         )
         if not opens_noun and _is_verb(word, before, words[index + 1] if words[index + 1 :] else ""):
             return True

@@ -23,6 +23,9 @@ _NUMBERING = re.compile(
     r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\(?[A-Ea-e][.)]|\[[ xX]\]"
     r"|(?:Part|Step|Phase|Change|Fix|Task|Bug|Issue) #?\d{1,2}(?::| [—–-]))(\*\*)?\s+"
 )
+_HASH_BEFORE_TITLE = re.compile(
+    r"^(\*\*(?!`?\w+`?\*)|)\**`?(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}`?\**(?: [—–-])? (?![a-z]+s\b|is\b)"
+)
 _SEPARATOR = r"(?::\s+|\s+[—–-]\s+|\s*—\s*)"
 _LABELS = (
     re.compile(rf"\W{{0,3}}({ANNOUNCEMENT.pattern}):\**\s+", re.I),
@@ -84,10 +87,10 @@ def _labelled(block: Block) -> Line:
     text, label = block.text, ""
     if number := _NUMBERING.match(text):
         text = ("" if number[2] else number[1]) + text[number.end() :]
+    text = _HASH_BEFORE_TITLE.sub(r"\1", text)  # A commit goes by what it does
     match = next(filter(None, (pattern.match(text) for pattern in _LABELS)), None)
     if match and text[match.end() :] and _is_label(match[1]):
         label, text = match[1], text[match.end() :]
-    label = "" if re.fullmatch(r"`?(?=\D*\d)[0-9a-f]{7,40}`?", label) else label  # A commit goes by what it does
     return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
 
 

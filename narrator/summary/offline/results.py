@@ -42,7 +42,6 @@ _PLUMBING = any_of(
     r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept",
 )
 _INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will")
-_SAYS_NO_MORE = opening(r"(?:i (?:have )?)?found (?:it|(?:the|an?) \w+)\W*$")
 
 
 class Result(NamedTuple):
@@ -61,6 +60,8 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
             found.append(Result(sentence, 2.2 if did_work else 3.4, is_clear=False))
         if sentence.is_question or is_filler(sentence) or work.is_green(sentence) or work.is_bare_status(sentence):
             continue
+        if fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example"):
+            continue
         cost = fluency.awkwardness(sentence)
         if sentence.is_prose and sentence.index < 2 and not passed and not sentence.is_lead_in:
             cost = min(cost, 1.5)  # The opening line is the writer's own summary, in whatever shape
@@ -70,7 +71,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         centrality = 0.15 * min(sum(mentions[topic] > 2 for topic in topics(sentence)), 5)
         merit = _as_report(sentence) if did_work else _as_answer(sentence)
         score = merit + _standing(sentence, is_first=not passed) + centrality + 3.5 / (1 + 0.6 * passed) - cost
-        found.append(Result(sentence, score, cost < fluency.CLEAR and not fluency.is_supposed(sentence)))
+        found.append(Result(sentence, score, cost < fluency.CLEAR))
         passed += 0.4 if sentence.depth or cost >= fluency.CLEAR else 1
     return sorted(found, key=lambda result: -result.score)
 
@@ -110,8 +111,6 @@ def _standing(sentence: Sentence, is_first: bool) -> float:
         (-0.4, sentence.depth > 1),
         (-0.8, _INSTRUCTS.match(sentence.cues)),
         (-1.2, _ASIDE_TITLE.search(sentence.label_cues or sentence.title or sentence.section)),
-        (-2.5, fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example")),
-        (-2.5, _SAYS_NO_MORE.match(sentence.cues)),
     )
 
 
@@ -122,6 +121,7 @@ def _as_report(sentence: Sentence) -> float:
         (0.5, reports_work),
         (1.0, reports_work and sentence.is_prose and sentence.index < 4),
         (-0.35, sentence.depth),
+        (-2.0, sentence.label_cues in ("bug", "problem", "issue")),  # Said alone, it would seem to be unfixed
         (-1.6, is_detail(sentence)),
     )
 

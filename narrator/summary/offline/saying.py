@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from narrator.summary.offline import fluency, grammar
 from narrator.summary.offline.clauses import Wording, phrase_heads, wordings
-from narrator.summary.offline.cues import CODE, any_of, opening
+from narrator.summary.offline.cues import ASIDE, CODE, any_of, opening
 from narrator.summary.offline.filler import announced_topic, without_courtesy
 from narrator.summary.offline.lines import ANNOUNCEMENT
 from narrator.summary.offline.sentences import UNBREAKABLE, Sentence
@@ -116,9 +116,9 @@ def _repeats_label(sentence: Sentence) -> bool:
 
 def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
     """What can be said of a sentence that points ahead: "Updated the guide" of "Updated the guide with:"."""
-    stem = text.rstrip(":")
+    stem = ASIDE.sub("", text).rstrip(":")
     is_unfinished = grammar.ends_open(text) or grammar.wants_object(text)
-    if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b|but:$", lead_in.cues):
+    if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b|(?:but|is|are|now):$", lead_in.cues):
         first = lead_in.items[0]
         if have_short_titles(lead_in.items) and _LISTS_PARTS.search(text) and lead_in.words > 2:
             return list(with_items(stem, lead_in.items, "and"))

@@ -56,7 +56,7 @@ def _verbatim(sentences: Sequence[Sentence]) -> str:
 
 def _last_resort(sentences: Sequence[Sentence], text: str) -> str:
     """When no sentence stands alone, the opening is said as it is."""
-    if opening := fit(_as_written([s for s in sentences[:6] if not points_ahead(s) and not s.before_code])):
+    if opening := fit(_as_written([s for s in sentences[:2] if not points_ahead(s) and not s.before_code])):
         return opening
     if "```" in text or text.startswith("{"):
         return "The agent replied with code."

@@ -56,7 +56,9 @@ _CONDITION = any_of(
 _QUALIFIES = any_of(r"but|however|though|except|(?:and|while) (?:\S+ ){1,3}fail\w*")
 _IN_PART = any_of(r"still|others?|rest|but (?:\S+ ){1,4}(?:fail\w*|broke\w*)")
 _EARLIER = any_of(r"the (?:earlier|old|original|previous)")
-_IN_CLAUSE = re.compile(r"\b(?:that|which|where|as|why|whose) (?:(?:the|an?) (?:\w+ )?)?$")
+_IN_CLAUSE = re.compile(
+    r"\b(?:(?:that|which|where|as|why|whose) (?:(?:the|an?) (?:\w+ )?)?|(?<!, )which (?:\w+ ){1,2})$"
+)
 
 
 def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
@@ -129,7 +131,7 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     cues = harmful(sentence.full_cues)
     if not is_supposed(sentence) and (match := bad_news.OWN_FAILURE.search(cues)):
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
-    is_headline = sentence.index < 2 and sentence.is_prose and not _EARLIER.search(cues)
+    is_headline = (sentence.index < 2 or not sentence.line) and sentence.is_prose and not _EARLIER.search(cues)
     if is_headline and not _CONDITION.search(sentence.cues):
         match = bad_news.FAILED_STEP.search(cues) or _objection(cues) or bad_news.MALFUNCTION.search(cues)
         match = match or re.match("unfortunately", cues)
@@ -184,7 +186,7 @@ def _objection(cues: str) -> re.Match[str] | None:
 def _is_mentioned(match: re.Match[str]) -> bool:
     """As in "the test that failed" or "a broken link", which name a thing and report nothing."""
     before, after = match.string[: match.start()], match.string[match.end() :]
-    is_attribute = re.search(r"\b(?:the|an?|of|those|these|old) $", before) and " " not in match[0]
+    is_attribute = re.search(r"\b(?:the|an?|of|those|these|old|to) $", before) and " " not in match[0]
     is_before_noun = match[0].endswith("failed") and re.match(r" [a-z]+s\b", after)
     is_in_clause = _IN_CLAUSE.search(before) and not re.search(r"(?:note|found|shows?) that", before)
     return bool(is_attribute or is_before_noun or is_in_clause)
