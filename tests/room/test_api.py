@@ -245,7 +245,6 @@ def raw_get(link, path):
 
 
 def test_a_stalled_listener_holds_up_nobody_and_is_dropped(meeting, link, monkeypatch):
-    monkeypatch.setattr(limits, "STALLED_AFTER_S", 0.3)
     meeting.sound = np.zeros(12_000_000, np.float32)  # More than the system's buffers take
     healthy = link.listen()
     meeting.event("turn_end", "I fixed one.")
@@ -253,11 +252,17 @@ def test_a_stalled_listener_holds_up_nobody_and_is_dropped(meeting, link, monkey
     meeting.sound = SOUND
     (port,) = meeting.host._ports.values()
     open_now = port._connections._state.connections
-    with raw_get(link, meeting.until(lambda: healthy.of("caption"))[0]["audio"]):
-        meeting.until(lambda: any(each.flow.write_paused for each in list(open_now)))
+    audio = meeting.until(lambda: healthy.of("caption"))[0]["audio"]
+    with raw_get(link, audio):
+        meeting.until(lambda: any(each.flow and each.flow.write_paused for each in list(open_now)))
         meeting.event("turn_end", "I fixed two.")
         assert meeting.hear() == ["Claude in shop. I fixed two."]
-        meeting.until(lambda: len(healthy.of("caption")) == 2 and len(open_now) == 1)
+        meeting.until(lambda: len(healthy.of("caption")) == 2)
+    monkeypatch.setattr(limits, "STALLED_AFTER_S", 0.05)
+    with raw_get(link, audio) as stalled:
+        assert meeting.beside(lambda: stalled.recv(4)) == b"HTTP"
+        meeting.until(lambda: len(open_now) == 1)
+    assert not healthy.has_ended()
 
 
 def test_a_full_room_says_so_until_someone_leaves(meeting, link, monkeypatch):
