@@ -34,7 +34,7 @@ def longest_pause_ms(samples):
 
 
 def jolt(samples, at):
-    """The sharpest bend within a millisecond of `at`, over the sharpest in the 20 ms on each side. A click is over 2."""
+    """The sharpest bend within a millisecond of `at`, over the sharpest in the 20 ms on each side. Clicks pass 2."""
     bends = np.abs(np.diff(np.pad(samples, 22 * _MS), 2))[at : at + 44 * _MS]
     near = np.s_[21 * _MS : 23 * _MS]
     return bends[near].max() / max(np.delete(bends, near).max(), _QUIET / 10)

@@ -50,7 +50,8 @@ def _from_hub(client: httpx.Client, name: str, folder: Path, progress: Progress)
     for attempts_left in reversed(range(_ATTEMPTS)):
         try:
             _append(client, url, draft, size, progress)
-            return _accept(draft, name, folder)
+            _accept(draft, name, folder)
+            return
         except httpx.HTTPStatusError as error:
             if error.response.is_client_error or not attempts_left:
                 raise Failed(f"the hub answered {error.response.status_code} for {name}") from None

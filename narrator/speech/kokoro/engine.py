@@ -13,7 +13,7 @@ from narrator.speech.kokoro import files, pacing, phonemes, piece, voices
 from narrator.speech.kokoro.fast import Fast
 from narrator.speech.kokoro.piece import Chunk, Piece
 from narrator.speech.kokoro.prepared import Prepared
-from narrator.speech.kokoro.runtime import Array
+from narrator.speech.kokoro.runtime import Array, give_back_memory
 from narrator.speech.kokoro.statistics import Predictor
 from narrator.speech.kokoro.stock import Stock
 from narrator.speech.synthesizer import Samples
@@ -48,6 +48,7 @@ class Kokoro:
                 self._chunks([Piece.of(each, self._styles[voice], speed) for each in spellings], voice)
             )
         finally:
+            give_back_memory()
             # Only now, so as not to compete with the speech.
             if not self._settings.exact and voice not in self._predictors and voice not in self._attempted:
                 self._attempted.add(voice)
@@ -85,3 +86,4 @@ class Kokoro:
     def _prepare(self, voice: str) -> None:
         self._prepared.make(voice, files.voice_path(self._settings, voice), in_background=True)
         self._predictor(voice)
+        give_back_memory()

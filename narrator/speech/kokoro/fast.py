@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 
@@ -54,16 +53,11 @@ def window_edges(start: int, stop: int) -> list[int]:
 
 class Fast:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
         self._prosody = Session(folder / "prosody.onnx")
         self._decoder = Session(folder / "decoder.onnx")
         self._oscillator = Session(folder / "oscillator.onnx", parallel=False)
         self._analyser = Session(folder / "analyser.onnx", parallel=False)
-        self._window = Session(folder / "window.onnx")
-
-    @cached_property
-    def _whole(self) -> Session:
-        return Session(self._folder / "whole.onnx", keep_memory=False)
+        self._vocoder = Session(folder / "vocoder.onnx")
 
     def plan(self, piece: Piece) -> Plan:
         text, delivery, pitch = self._prosody(input_ids=piece.tokens, style=piece.style, speed=piece.speed)
@@ -76,7 +70,8 @@ class Fast:
         (wave,) = self._oscillator(pitch=plan.pitch)
         (source,) = self._analyser(wave=wave)
         span = {"first": np.array([0]), "last": np.array([len(plan.frames)])}
-        return self._whole(frames=plan.frames, source=source, gain=plan.gain, offset=plan.offset, **span)
+        norms = {"gain": plan.gain, "offset": plan.offset, "measuring": np.array(True)}
+        return self._vocoder(frames=plan.frames, source=source, **span, **norms)
 
     def whole(self, piece: Piece) -> Samples:
         return self.measure(self.plan(piece))[0]
@@ -90,7 +85,7 @@ class Fast:
         plan = self.plan(piece)
         mean, deviation = predictor.predict(plan.description)
         gain = plan.gain / deviation
-        norms = {"gain": gain, "offset": plan.offset - mean * gain}
+        norms = {"gain": gain, "offset": plan.offset - mean * gain, "measuring": np.array(False)}
         total = len(plan.frames)
         edges = window_edges(*plan.audible_span())
         wave = np.zeros((1, 0), np.float32)
@@ -104,7 +99,7 @@ class Fast:
                 (wave,) = self._oscillator(pitch=plan.pitch[..., : right + 1 if start == edges[0] else total])
             (source,) = self._analyser(wave=wave[:, left * FRAME : right * FRAME])
             span = {"first": np.array([first - left]), "last": np.array([last - left])}
-            (computed,) = self._window(frames=plan.frames[left:right], source=source, **span, **norms)
+            computed = self._vocoder(frames=plan.frames[left:right], source=source, **span, **norms)[0]
             samples, beyond = np.split(computed[(start - first) * FRAME :], [(stop - start) * FRAME])
             samples[: len(_BLEND)] = overlap + (samples[: len(_BLEND)] - overlap) * _BLEND
             overlap = beyond[: len(_BLEND)]

@@ -12,7 +12,7 @@ from narrator.speech.kokoro import files, phonemes, spectrum, voices
 from narrator.speech.kokoro.fast import Fast
 from narrator.speech.kokoro.graphs import build
 from narrator.speech.kokoro.piece import Piece
-from narrator.speech.kokoro.prepared import CHECKSUMS, PREFIX, Prepared
+from narrator.speech.kokoro.prepared import PREFIX, SEAL, Prepared, seal_of
 from narrator.speech.kokoro.runtime import Array, Session
 from narrator.speech.kokoro.statistics import Predictor
 from narrator.speech.kokoro.stock import Stock
@@ -26,19 +26,21 @@ class Refused(Exception):
 
 
 def _build(prepared: Prepared) -> Path:
-    folder = prepared.own_folder
+    graphs = prepared.own_folder / "graphs"
     # One other version stays, since another installation may share the models folder.
-    others = set(folder.parent.glob(f"{PREFIX}*")) - {folder}
-    for stale in (*sorted(others, key=os.path.getmtime)[:-1], folder / "graphs", draft := folder / "draft"):
+    others = set(prepared.own_folder.parent.glob(f"{PREFIX}*")) - {prepared.own_folder}
+    for stale in (*sorted(others, key=os.path.getmtime)[:-1], graphs):
         shutil.rmtree(stale, ignore_errors=True)
-    draft.mkdir()
+    graphs.mkdir()
     try:
-        build.write_all(prepared.model, draft, CHECKSUMS)
-        return draft.rename(folder / "graphs")
+        build.write_all(prepared.model, graphs)
+        paths.write_atomically(str(graphs / SEAL), seal_of(graphs), 0o644)
     except (KeyError, ValueError):
         raise Refused("this model is not laid out like the published one") from None
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        if not (graphs / SEAL).exists():
+            shutil.rmtree(graphs)
+    return graphs
 
 
 def _piece(text: str, voice: str, styles: Array, speed: float = 1.0) -> Piece:
@@ -46,7 +48,7 @@ def _piece(text: str, voice: str, styles: Array, speed: float = 1.0) -> Piece:
 
 
 def _calibrate(fast: Fast, voice: str, styles: Array) -> Predictor:
-    """Each line of the file is a speed and a text. Between them they vary in length, mood and pace."""
+    """Each line of the file is a speed and a text. Between them they vary in length, mood, pace and sounds."""
     descriptions, means, deviations = [], [], []
     for line in Path(__file__).with_name("calibration.txt").read_text().splitlines():
         speed, text = line.split(maxsplit=1)

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import json
 import platform
 import subprocess
 import sys
@@ -16,7 +15,7 @@ from narrator.speech.kokoro import files, runtime, voices
 from narrator.speech.kokoro.statistics import Predictor
 
 PREFIX = "fast-"
-CHECKSUMS = "checksums.json"
+SEAL = "SHA256SUMS"  # Written last, so graphs without it are unfinished
 _HERE = Path(__file__).parent
 
 
@@ -25,6 +24,11 @@ def _recipe() -> bytes:
     """Everything but the model on which the files, or the verdict on them, depend."""
     sources = [*sorted(_HERE.glob("graphs/*.py")), _HERE / "statistics.py", _HERE / "calibration.txt"]
     return b"".join(map(Path.read_bytes, sources)) + f"{runtime.VERSION} {platform.machine()}".encode()
+
+
+def seal_of(graphs: Path) -> bytes:
+    parts = sorted([*graphs.glob("*.onnx"), *graphs.glob("*.weights")])
+    return "".join(f"{files.remembered_sha256(part)}  {part.name}\n" for part in parts).encode()
 
 
 class Prepared:
@@ -38,9 +42,8 @@ class Prepared:
 
     def graphs(self) -> Path | None:
         for folder in (folder / "graphs" for folder in self._folders):
-            with contextlib.suppress(OSError, ValueError):
-                checksums = json.loads((folder / CHECKSUMS).read_bytes())
-                if all(files.remembered_sha256(folder / name) == checksums[name] for name in checksums):
+            with contextlib.suppress(OSError):
+                if (folder / SEAL).read_bytes() == seal_of(folder):
                     return folder
         return None
 

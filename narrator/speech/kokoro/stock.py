@@ -11,7 +11,7 @@ from narrator.speech.synthesizer import Samples
 class Stock:
     def __init__(self, path: Path) -> None:
         try:
-            self._session = Session(path)
+            self._session = Session(path, shares_memory=False)
             # Other exports call it `tokens`.
             (self._tokens,) = set(self._session.inputs) - {"style", "speed"}
         except Exception:  # ONNX Runtime's errors share no other base

@@ -8,7 +8,7 @@ from narrator.speech.kokoro.graphs.builder import Graph, Weights
 def styled(graph: Graph, weights: Weights, norm: str, style: str) -> tuple[str, str]:
     """The gain and offset that a style gives to one normalisation."""
     matrix, bias = weights[f"{norm}/fc/Gemm"]
-    bias = bias + np.repeat(np.float32([1, 0]), len(bias) // 2)
+    bias = bias + np.repeat(np.array([1, 0], np.float32), len(bias) // 2)
     gain, offset = graph.ops(2, "Split", graph.op("Gemm", style, matrix.T, bias), axis=1, num_outputs=2)
     return gain, offset
 

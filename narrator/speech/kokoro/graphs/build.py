@@ -1,12 +1,10 @@
 """Writes every graph of the fast path."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 
 import onnx
 
-from narrator.speech.kokoro import files
 from narrator.speech.kokoro.graphs import decoder, front, vocoder
 from narrator.speech.kokoro.graphs.builder import Weights
 
@@ -16,13 +14,10 @@ def _graphs(weights: Weights) -> Iterator[tuple[str, onnx.ModelProto]]:
     yield "oscillator", front.oscillator(weights)
     yield "analyser", front.analyser(weights)
     yield "decoder", decoder.build(weights)
-    yield "whole", vocoder.build(weights, measuring=True)
-    yield "window", vocoder.build(weights, measuring=False)
+    yield "vocoder", vocoder.build(weights)
 
 
-def write_all(stock_model: Path, folder: Path, checksums_name: str) -> None:
+def write_all(stock_model: Path, folder: Path) -> None:
     for name, model in _graphs(Weights(stock_model)):
         # Weights in a file of their own are mapped, not parsed, which is quicker and leaves no second copy.
         onnx.save(model, folder / f"{name}.onnx", save_as_external_data=True, location=f"{name}.weights")
-    checksums = {path.name: files.sha256(path) for path in folder.iterdir()}
-    (folder / checksums_name).write_text(json.dumps(checksums))

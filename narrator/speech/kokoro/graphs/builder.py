@@ -1,5 +1,6 @@
 """Writes ONNX graphs from the stock model's weights. Signals are [time, channel]."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from onnx import helper, numpy_helper
 from onnx.utils import Extractor
 
 Array = NDArray[Any]
+Branch = Callable[["Graph"], Sequence[str]]
 EPSILON = np.float32(1e-5)
 END = 2**62
 # x86 without VNNI adds pairs of products in 16 bits. 2 * 255 * 63 fits, so every processor gives the same sums.
@@ -47,7 +49,8 @@ def _rename(graph: onnx.GraphProto, names: dict[str, str]) -> None:
 
 
 class Graph:
-    def __init__(self) -> None:
+    def __init__(self, prefix: str = "") -> None:
+        self._prefix = prefix  # A branch's names must differ from those around it
         self._graph = onnx.GraphProto(name="kokoro")
 
     def input(self, name: str, rank: int, dtype: type = np.float32) -> str:
@@ -61,7 +64,7 @@ class Graph:
 
     def constant(self, value: object) -> str:
         array = np.asarray(value)
-        name = f"c{len(self._graph.initializer)}"
+        name = f"{self._prefix}c{len(self._graph.initializer)}"
         array = array.astype(np.float32) if array.dtype == np.float64 else array
         self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name
@@ -69,12 +72,22 @@ class Graph:
     def ops(self, count: int, kind: str, *inputs: object, **attributes: Any) -> list[str]:
         """A node with `count` outputs. An input that is not a name becomes a constant."""
         names = [value if isinstance(value, str) else self.constant(value) for value in inputs]
-        outputs = [f"{kind}{len(self._graph.node)}.{index}" for index in range(count)]
+        outputs = [f"{self._prefix}{kind}{len(self._graph.node)}.{index}" for index in range(count)]
         self._graph.node.append(helper.make_node(kind, names, outputs, name=outputs[0], **attributes))
         return outputs
 
     def op(self, kind: str, *inputs: object, **attributes: Any) -> str:
         return self.ops(1, kind, *inputs, **attributes)[0]
+
+    def choose(self, condition: str, if_true: Branch, if_false: Branch) -> list[str]:
+        """The results of one branch. The other does not run."""
+        branches = {}
+        for name, write in (("then_branch", if_true), ("else_branch", if_false)):
+            branch = Graph(f"{name}{len(self._graph.node)}/")
+            for index, value in enumerate(results := write(branch)):
+                branch.output(f"{branch._prefix}{index}", value)
+            branches[name] = branch._graph
+        return self.ops(len(results), "If", condition, **branches)
 
     def time_first(self, x: str) -> str:
         """From the stock graph's [1, channel, time]."""

@@ -1,8 +1,8 @@
 """Frames and their harmonic source to samples.
 
-The stock vocoder's only long reach is that it standardizes each signal over the whole utterance. The measuring
-graph does the same, and reports the statistics. The other takes them as part of its gains and offsets, so it
-can run on a window.
+The stock vocoder's only long reach is that it standardizes each signal over the whole utterance. When
+`measuring`, this graph does the same, and reports the statistics. Otherwise they are taken to be part of the gains
+and offsets, so it can run on a window.
 """
 
 import numpy as np
@@ -25,10 +25,10 @@ _MAX_FOLDED_SPREAD = 10
 
 
 class _Vocoder:
-    def __init__(self, weights: Weights, measuring: bool) -> None:
+    def __init__(self, weights: Weights) -> None:
         self.graph = graph = Graph()
         self.weights = weights
-        self.measuring = measuring
+        self.measuring = graph.input("measuring", 0, np.bool_)
         self.statistics: dict[str, list[str]] = {}
         sizes = [len(weights[f"{norm}/fc/Gemm"][1]) // 2 for norm in NORMS]
         self.gains, self.offsets = (
@@ -51,11 +51,14 @@ class _Vocoder:
         graph, norm = self.graph, f"{ROOT}/{block}/adain{half}.{layer}"
         number = 6 * layer + 3 * (half - 1)
         rate = self.weights[f"{ROOT}/{block}/Mul" + (f"_{number}" if number else "")][0].ravel() / np.pi
-        gain = graph.op("Mul", self.gains[norm], rate)
-        if self.measuring:
-            x, *self.statistics[norm] = graph.standardize(x)
-            gain = graph.op("Div", gain, self.statistics[norm][1])
-        y = self.snake(graph.op("Add", graph.op("Mul", x, gain), graph.op("Mul", self.offsets[norm], rate)))
+        mean, deviation = self.statistics[norm] = graph.choose(
+            self.measuring,
+            lambda branch: branch.standardize(x)[1:],
+            lambda branch: [branch.constant([0.0]), branch.constant([1.0])],
+        )
+        gain = graph.op("Div", graph.op("Mul", self.gains[norm], rate), deviation)
+        offset = graph.op("Sub", graph.op("Mul", self.offsets[norm], rate), graph.op("Mul", mean, gain))
+        y = self.snake(graph.op("Add", graph.op("Mul", x, gain), offset))
         kernel, bias = self.weights[f"{ROOT}/{block}/convs{half}.{layer}/Conv"]
         # The kernel can undo the rate for nothing, unless that would swamp some channels' integers.
         if block == _SENSITIVE_BLOCK or np.abs(rate).max() < _MAX_FOLDED_SPREAD * np.abs(rate).min():
@@ -91,9 +94,9 @@ class _Vocoder:
         return graph.op("Reshape", graph.rows(graph.convolve(parts, kernel), 1, -1), [-1])
 
 
-def build(weights: Weights, measuring: bool) -> onnx.ModelProto:
+def build(weights: Weights) -> onnx.ModelProto:
     """The samples are those of frames `first` to `last`: the second stage needs less context than the first."""
-    vocoder = _Vocoder(weights, measuring)
+    vocoder = _Vocoder(weights)
     graph = vocoder.graph
     source = graph.time_first(graph.input("source", 3))
     first, last = graph.input("first", 1, np.int64), graph.input("last", 1, np.int64)
@@ -104,7 +107,6 @@ def build(weights: Weights, measuring: bool) -> onnx.ModelProto:
 
     x = vocoder.stage(0, graph.input("frames", 2), source)
     graph.output("samples", vocoder.samples(vocoder.stage(1, kept(x, 10, 0), kept(source, 60, 1))))
-    if measuring:
-        for index, name in enumerate(("mean", "deviation")):
-            graph.output(name, graph.op("Concat", *(vocoder.statistics[norm][index] for norm in NORMS), axis=0))
+    for index, name in enumerate(("mean", "deviation")):
+        graph.output(name, graph.op("Concat", *(vocoder.statistics[norm][index] for norm in NORMS), axis=0))
     return graph.model()
