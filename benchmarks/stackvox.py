@@ -17,10 +17,11 @@ from tests.support.machine import CACHE
 
 RELEASE = "0.15.0"
 _VENV = CACHE / "stackvox"
+PROGRAM = _VENV / "bin/stackvox"
 
 
 def _install():
-    if not (_VENV / "bin/stackvox").exists():
+    if not PROGRAM.exists():
         subprocess.run([sys.executable, "-m", "venv", _VENV], check=True)
         wanted = [f"stackvox=={RELEASE}", f"onnxruntime=={runtime.VERSION}"]
         subprocess.run([_VENV / "bin/pip", "install", "--quiet", "--disable-pip-version-check", *wanted], check=True)
@@ -33,6 +34,7 @@ class Stackvox(Side):
         self._process = None
         self._folder = speaker.home / "stackvox"
         self._folder.mkdir()
+        self.environment = {"STACKVOX_CACHE_DIR": str(self._folder), "STACKVOX_NO_UPDATE_CHECK": "1"}
         settings = SpeechSettings()
         (self._folder / "kokoro-v1.0.onnx").symlink_to(files.model_path(settings))
         styles = {name: np.fromfile(files.voice_path(settings, name), np.float32) for name in voices.VOICES}
@@ -56,8 +58,7 @@ class Stackvox(Side):
     def send(self, text):
         """Starts the daemon first, if none runs."""
         if not self._process:
-            env = os.environ | {"STACKVOX_CACHE_DIR": str(self._folder), "STACKVOX_NO_UPDATE_CHECK": "1"}
-            command = [_VENV / "bin/stackvox", "serve"]
+            env, command = os.environ | self.environment, [PROGRAM, "serve"]
             self._process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
         with socket.socket(socket.AF_UNIX) as connection:
             while connection.connect_ex(str(self._folder / "daemon.sock")):

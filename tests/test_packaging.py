@@ -66,7 +66,7 @@ def assert_it_works(narrator, speaker, home, source, monkeypatch):
     assert [row["fate"] for row in narrator.history()] == ["spoken"]
     narrator.run("install", "claude", "--yes")
     assert (home / ".claude/commands/tts-off.md").is_file()
-    assert str(ROOT) not in (home / ".claude/settings.json").read_text()
+    assert str(TOOLS) not in (home / ".claude/settings.json").read_text()
     assert "Narration off" in narrator.hook({"hook_event_name": "UserPromptSubmit", "prompt": "/tts-off"})
     [package] = home.glob("**/site-packages/narrator")
     for folder, shipped in (("prompts", package / "prompts"), ("narrator/room", package / "room")):
@@ -94,6 +94,6 @@ def test_a_git_url_through_uv_on_3_13(narrator, speaker, home, source, monkeypat
 def test_every_dependency_has_a_wheel_for_macos_on_arm(monkeypatch, version):
     monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "14.0")
     platform = ["--python-platform", "aarch64-apple-darwin", "--python-version", version]
-    only_wheels = ["--only-binary", ":all:"]
+    only_wheels = ["--only-binary", ":all:", "--no-binary", "docopt"]  # Which is pure Python, and needs no compiler
     resolved = run(TOOLS / "uv", "pip", "compile", ROOT / "pyproject.toml", "--extra", "mqtt", *platform, *only_wheels)
     assert "onnxruntime==" in resolved

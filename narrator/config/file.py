@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from narrator import paths
-from narrator.config import schema
+from narrator.config import schema, text_file
 from narrator.config.settings import Settings
 from narrator.errors import NarratorError
 
 Check = Callable[[Settings], None]  # For what only a higher layer knows, such as the voices' names
 MAX_FILE_BYTES = 1024 * 1024
+_PASTED = {"\u00a0": "a no-break space", "“": "curly quotes", "```": "a Markdown fence"}
 TEMPLATE = """\
 # narrator's settings. `narrator config show` lists every key; a running daemon picks up changes.
 
@@ -101,23 +102,15 @@ def _is_valid(text: str, check: Check) -> bool:
 
 
 def _read() -> str:
-    try:
-        if path().stat().st_size > MAX_FILE_BYTES:
-            raise NarratorError(f"{path()} is over 1 MB, which is too large for a settings file")
-        return path().read_text(encoding="utf-8-sig")
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-    except UnicodeDecodeError:
-        raise NarratorError(f"{path()} is not UTF-8 text; save it as UTF-8") from None
-    except OSError as error:
-        raise NarratorError(f"cannot read {path()}: {error.strerror}") from None
+    return text_file.read(path(), MAX_FILE_BYTES) if path().exists() else ""
 
 
 def _parsed(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise NarratorError(f"{path()} is not valid TOML: {error}") from None
+        hint = next((f"; it has {name}" for character, name in _PASTED.items() if character in text), "")
+        raise NarratorError(f"{path()} is not valid TOML: {error}{hint}") from None
 
 
 def _checked(text: str) -> Settings:

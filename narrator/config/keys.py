@@ -19,7 +19,7 @@ def stored() -> dict[str, str]:
         return {}
     except ValueError:
         # The parser's own message may quote part of a key.
-        raise NarratorError(f"{path()} is not UTF-8 TOML; delete it and run `narrator keys set PROVIDER`") from None
+        raise NarratorError(f'{path()} is not UTF-8 TOML; each line must look like openai = "KEY"') from None
     return {provider.lower(): str(key).strip() for provider, key in table.items()}
 
 

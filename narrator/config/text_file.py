@@ -1,4 +1,4 @@
-"""Reads a manifest, a phrase list or another tool's settings."""
+"""Reads a small file that a user or another tool has saved."""
 
 import json
 from pathlib import Path

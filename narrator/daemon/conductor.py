@@ -56,7 +56,7 @@ class Conductor:
 
     def wake(self) -> None:
         self._woken.set()
-        if not any(entry in self._ledger.queue.entries for entry in self._ledger.speaking):
+        if set(self._ledger.speaking).isdisjoint(self._ledger.queue.entries):
             self.silence()
 
     def skip(self) -> bool:

@@ -45,9 +45,10 @@ def test_a_file_as_people_save_it(saved):
         ("speed = 1\nSPEED = 2", "speed is set twice"),
         ("quiet.hours = '10pm to 8am'", 'quiet.hours accepts a range such as "22:00-08:00"'),
         ("summary = 'haiku'", "summary accepts a table"),
-        ("#" * 2**21, "over 1 MB"),
+        ("#" * 2**21, "limit of 1 MB"),
+        ("speed =\u00a01", "it has a no-break space"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_mistake_is_named(saved, message):
     with pytest.raises(NarratorError, match=re.escape(message)):

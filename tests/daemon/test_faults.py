@@ -20,6 +20,8 @@ from tests.daemon.test_speaking import DONE, LONG
 from tests.support.machine import ROOT, eventually, missing
 from tests.support.product import stop
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def quick_voice(narrator):

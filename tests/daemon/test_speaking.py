@@ -72,6 +72,7 @@ def test_speech_is_cut(narrator, speaker, how):
     assert row["fate"] == {"skip": "spoken", "answer": "answered"}.get(how, "muted")
 
 
+@pytest.mark.slow
 def test_twelve_sessions_at_once_are_all_heard_and_the_question_is_first(narrator, speaker):
     narrator.use_quick_voice()
     narrator.run("daemon", "start")
@@ -86,6 +87,7 @@ def test_twelve_sessions_at_once_are_all_heard_and_the_question_is_first(narrato
     assert speaker.pactl("list", "short", "sink-inputs").count("\n") <= 1
 
 
+@pytest.mark.slow
 def test_a_running_daemon_picks_up_settings(narrator, speaker):
     narrator.use_quick_voice()
     narrator.run("say", DONE)
@@ -98,6 +100,7 @@ def test_a_running_daemon_picks_up_settings(narrator, speaker):
     assert "volume accepts" in narrator.json("status")["problems"][0]
 
 
+@pytest.mark.slow
 def test_without_portaudio_the_systems_player_speaks(narrator, speaker, home, monkeypatch):
     program("paplay")
     (home / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
@@ -148,6 +151,7 @@ def test_the_final_message_is_read_from_a_transcript_that_is_flushed_late(narrat
     assert [(row["summary"], row["fate"]) for row in narrator.settled()] == [(DONE, "spoken")]
 
 
+@pytest.mark.slow
 def test_a_microphone_holds_speech_and_a_monitor_does_not(narrator, speaker):
     narrator.use_quick_voice()
     speaker.pactl("set-default-source", "speaker.monitor")  # Or its recorder would move to the new source
@@ -166,6 +170,7 @@ def test_a_microphone_holds_speech_and_a_monitor_does_not(narrator, speaker):
     assert narrator.settled(2)[0]["fate"] == "spoken"
 
 
+@pytest.mark.slow
 def test_only_a_bluetooth_output_gets_a_lead_in_and_a_new_default_output_is_followed(narrator, speaker):
     def delay_s():
         speaker.clear()
@@ -204,6 +209,7 @@ def test_an_idle_daemon_releases_the_device_and_does_not_wake(narrator, speaker)
     assert wakeups() == before
 
 
+@pytest.mark.slow
 def test_daemon_run_takes_over_from_a_running_daemon_and_stops_on_a_signal(narrator):
     narrator.use_quick_voice()
     narrator.run("daemon", "start")
