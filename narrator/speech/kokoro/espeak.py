@@ -1,13 +1,15 @@
 """The espeak-ng library, for its pronunciations alone."""
 
+import contextlib
 import ctypes
 import functools
 import os
-import tempfile
 import threading
+import zlib
 
 import espeakng_loader
 
+from narrator import paths
 from narrator.errors import NarratorError
 
 TIE = "^"  # Joins the letters of one phoneme
@@ -19,21 +21,21 @@ _MAX_PATH_BYTES = 120  # espeak has 160 bytes for the folder, and little more fo
 _lock = threading.Lock()  # espeak's state is global, and concurrent calls mix up their words
 
 
-@functools.cache
-def _short_path(folder: str) -> tuple[bytes, object]:
-    """A path to `folder` that espeak can hold, and whatever keeps that path alive."""
-    if len(os.fsencode(folder)) <= _MAX_PATH_BYTES:
-        return os.fsencode(folder), None
-    scratch = tempfile.TemporaryDirectory(prefix="narrator-espeak-", dir="/tmp")
-    os.symlink(folder, link := os.path.join(scratch.name, "espeak-ng-data"))
-    return os.fsencode(link), scratch
+def _short_path(folder: str) -> bytes:
+    """A path to `folder` that espeak can hold."""
+    if len(path := os.fsencode(folder)) <= _MAX_PATH_BYTES:
+        return path
+    link = paths.runtime_file(f"espeak-{zlib.crc32(path):08x}")
+    with contextlib.suppress(FileExistsError):
+        os.symlink(folder, link)
+    return os.fsencode(link)
 
 
 @functools.cache
 def _library() -> ctypes.CDLL:
     try:
         library = ctypes.CDLL(espeakng_loader.get_library_path())
-        data, _ = _short_path(espeakng_loader.get_data_path())
+        data = _short_path(espeakng_loader.get_data_path())
     except (OSError, RuntimeError) as error:
         raise NarratorError(f"espeak could not be loaded ({error}). Reinstall espeakng-loader.") from None
     library.espeak_Initialize(_NO_AUDIO, 0, data, _RETURN_ERRORS)
