@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+from collections import deque
 from collections.abc import Callable
 
 from msgspec.structs import replace
@@ -39,6 +40,9 @@ class Pipeline:
         self.on_event: list[Callable[[AgentEvent, str], None]] = []
         self.on_briefing: list[Callable[[Entry], None]] = []
         configuration.on_change.append(self._reconfigure)
+        # A client that exits does not wait for its last hook, whose report can so follow the session's end.
+        self._just_ended: deque[tuple[str, Session]] = deque(maxlen=50)
+        ledger.on_session_end.append(lambda key, session: self._just_ended.append((key, session)))
 
     def accept_report(self, report: Report) -> None:
         agent = plain_name(report.agent)
@@ -83,6 +87,8 @@ class Pipeline:
         """Bring the event's session up to date. None if the event is to be ignored."""
         ledger, key = self._ledger, key_of(event)
         if not switch.is_on():
+            return None
+        if key not in ledger.sessions.by_key and any(key == k and old.repeats(event) for k, old in self._just_ended):
             return None
         session = ledger.sessions.of(event, project)
         if session.repeats(event):

@@ -188,3 +188,23 @@ def test_a_user_who_walks_away(agent, leaves_at_s, state, nudges, words, replay)
     assert session.states() == [state]
     assert len(heard) == nudges, heard
     assert all(nudge.endswith(words) for _, nudge in heard), heard
+
+
+@pytest.mark.parametrize(
+    ("transcript", "cause"), [("missing.jsonl", "there is no transcript at"), ("transcript.jsonl", "had no text")]
+)
+def test_a_turn_without_a_message_is_still_announced_and_the_history_says_why(transcript, cause, replay, home):
+    desk = replay("claude").desk
+    (home / "transcript.jsonl").write_bytes(b'\xff\n{"type": "assis')
+    desk.report("claude", {**recordings.payload("claude", "Stop.no_text"), "transcript_path": str(home / transcript)})
+    assert desk.hear() == ["Claude ended its turn."]
+    assert cause in desk.rows()[0].reason
+
+
+def test_a_second_report_of_a_turn_that_follows_the_sessions_end_is_silent(replay):
+    desk = replay("codex").desk
+    stop = recordings.payload("codex", "Stop")
+    for sent in (stop, {**stop, "hook_event_name": "SessionEnd"}, recordings.payload("codex", "notify")):
+        desk.report("codex", sent)
+    assert len(desk.hear()) == 1
+    assert (desk.fates(), list(desk.parts.ledger.sessions)) == (["spoken"], [])

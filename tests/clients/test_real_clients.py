@@ -197,8 +197,11 @@ def test_an_older_claude_code_runs_narrators_hooks_and_the_users(version, start,
     (home / ".claude/settings.json").write_text(json.dumps(users_own))
     client.install()
     client.headless("@@finish")
-    Listener(narrator, speaker, client).hears("turn_end", FINAL)
+    listener = Listener(narrator, speaker, client)
+    listener.hears("turn_end", FINAL)
     assert (home / "ran").exists()
+    client.headless("@@refuse")
+    listener.hears("error", "login or key was refused")
 
 
 def test_the_claude_code_plugin(start, narrator, speaker, home):
