@@ -6,6 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import regex
+
 from narrator.audio import clips
 from narrator.config import schema
 from narrator.events import Briefing
@@ -17,6 +19,7 @@ CLIPS, ROUTES = 500, 50
 
 def median_ms(work):
     def once():
+        regex.purge()  # Or patterns would be compiled only the first time
         began = time.process_time()
         work()
         return (time.process_time() - began) * 1000

@@ -22,6 +22,11 @@ packs = typer.Typer(help="Recorded clips for events.", no_args_is_help=True)
 app.add_typer(packs, name="packs")
 Voice = Annotated[str, typer.Option(help="The voice to build in. See `narrator voices`.")]
 NO_PACK = ("none", "off")
+_MODES = {
+    "clip_then_speech": "Its clips play before the summary.",
+    "clip": "Its clips replace the summary; --mode clip_then_speech brings it back.",
+    "speech": "pack.mode is speech, so only an event with a mode of its own plays a clip.",
+}
 
 
 @packs.command("list")
@@ -80,9 +85,10 @@ def use(
         path = str(chosen.manifest)
     file.update({"pack": {"path": path, **changes}})
     launch.wake()
-    for warning in Router(file.load(), random.Random()).warnings:
+    settings = file.load()
+    for warning in Router(settings, random.Random()).warnings:
         output.note(output.printable(f"warning: {warning}"))
-    print(f"Using {chosen.name}, from {chosen.root}." if path else "No pack is in use.")
+    print(f"Using {chosen.name}, from {chosen.root}. {_MODES[settings.pack.mode]}" if path else "No pack is in use.")
 
 
 @packs.command()

@@ -79,9 +79,12 @@ def set_value(key: Annotated[str, typer.Argument(help="Such as voice or summary.
     """Change one setting. A running daemon picks it up."""
     from narrator.config import file
     from narrator.daemon import spoken
+    from narrator.speech import engines
 
     file.set_value(key, value, spoken.check_voices)
     launch.wake()
+    if key.strip().lower() == "speech.engine" and (command := engines.how_to_install(engines.canonical_name(value))):
+        output.note(f"warning: {value} is not installed, so only earcons will play; run {command}")
 
 
 @config.command()

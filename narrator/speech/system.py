@@ -32,6 +32,8 @@ class System:
     def __init__(self, settings: SpeechSettings) -> None:
         self._program = program() or "espeak-ng"
         self._name = Path(self._program).name
+        # For warming, which is otherwise given as long as a model needs to load. A briefing is cut off sooner.
+        self._limit_s = settings.timeout_s + 1
         known = languages.find(settings.language or "English")
         self._language = known.code if known else settings.language
 
@@ -67,7 +69,11 @@ class System:
 
     def _run(self, options: list[str], words: str, voice: str) -> bytes:
         """The words go on standard input, where no other user can see them and none is taken for an option."""
-        result = subprocess.run([self._program, *options], input=words.encode(errors="ignore"), capture_output=True)
+        command, text = [self._program, *options], words.encode(errors="ignore")
+        try:
+            result = subprocess.run(command, input=text, capture_output=True, timeout=self._limit_s)
+        except subprocess.TimeoutExpired:
+            raise NarratorError(f"{self._name} was cut off at its time limit") from None
         if result.returncode:
             raise self._failure(voice)
         return result.stdout

@@ -44,6 +44,14 @@ def test_text_stays_text_and_a_voice_is_no_path(espeak):
             espeak("Hello.", voice)
 
 
+def test_warming_a_program_that_hangs_ends_at_the_limit(home, monkeypatch):
+    (home / "espeak-ng").write_text(f"#!/bin/sh\nexec {program('sleep')} 200\n")
+    (home / "espeak-ng").chmod(0o755)
+    monkeypatch.setenv("PATH", str(home))
+    with pytest.raises(NarratorError, match="time limit"):
+        engines.load(SpeechSettings(engine="system", timeout_s=0.01)).warm("")
+
+
 def test_engines_have_several_spellings():
     typed = ["Pocket_TTS", "qwen3-tts", "espeak-ng", "say", " Kokoro "]
     assert list(map(engines.canonical_name, typed)) == ["pocket-tts", "qwen3-tts", "system", "system", "kokoro"]
@@ -83,6 +91,11 @@ def test_a_missing_extra_says_what_to_install(name, extra, monkeypatch):
         engines.load(SpeechSettings(engine=name))
 
 
+def test_choosing_an_engine_that_is_missing_says_what_to_install(narrator):
+    said = narrator.run("config", "set", "speech.engine", "qwen3-tts").stderr
+    assert ("agent-narrator[qwen]" in said) == (importlib.util.find_spec("qwen_tts") is None)
+
+
 def test_with_downloads_off_weights_come_from_a_folder_or_not_at_all(home, monkeypatch):
     monkeypatch.setenv("NARRATOR_MODELS", str(home))
     with pytest.raises(NarratorError, match=rf"speech\.downloads is false.*{home}/Qwen/"):
@@ -94,7 +107,8 @@ def test_with_downloads_off_weights_come_from_a_folder_or_not_at_all(home, monke
 
 
 @pytest.mark.parametrize(
-    ("cores", "memory_gb", "gpu", "best"), [(4, 1, "", "system"), (4, 16, "", "kokoro"), (1, 16, "NVIDIA", "kokoro-torch")]
+    ("cores", "memory_gb", "gpu", "best"),
+    [(4, 1, "", "system"), (4, 16, "", "kokoro"), (1, 16, "NVIDIA", "kokoro-torch")]
 )  # fmt: skip
 def test_the_recommendation_follows_the_hardware(cores, memory_gb, gpu, best):
     assert hardware.recommend(hardware.Hardware("Linux", "x86_64", cores, memory_gb, gpu))[0] == best

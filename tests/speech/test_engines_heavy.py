@@ -66,7 +66,8 @@ def make_kokoro(folder):
             "max_position_embeddings": 512,
         },
         "istftnet": {
-            "upsample_kernel_sizes": [20, 12], "upsample_rates": [10, 6], "gen_istft_hop_size": 5, "gen_istft_n_fft": 20,
+            "upsample_kernel_sizes": [20, 12], "upsample_rates": [10, 6], "gen_istft_hop_size": 5,
+            "gen_istft_n_fft": 20,
             "resblock_dilation_sizes": [[1, 3, 5]], "resblock_kernel_sizes": [3], "upsample_initial_channel": 512,
         },
     }  # fmt: skip
