@@ -1,4 +1,4 @@
-"""`python -m benchmarks.commands`: every command and hook, on a new home and on a crowded one, beside `stackvox status`."""
+"""`python -m benchmarks.commands`: every command and hook, on small inputs and on large ones."""
 
 import json
 import os

@@ -9,7 +9,7 @@ import pytest
 from narrator import history, paths, spool, switch
 from narrator.config import file, keys
 from narrator.daemon.operations import Operations
-from narrator.daemon.outbox import Outbox
+from narrator.daemon.remote.outbox import Outbox
 from narrator.daemon.server import Server
 from narrator.text.lexicon import load_user_lexicon
 from tests.daemon.desk import Desk

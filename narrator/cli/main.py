@@ -1,6 +1,6 @@
 """The `narrator` command."""
 
-import importlib.util
+import importlib
 import os
 import sys
 from typing import Annotated
@@ -53,8 +53,7 @@ def build(command: str = "") -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name in [name for name, commands in _MODULES.items() if command in commands] or _MODULES:
-        if importlib.util.find_spec(f"narrator.cli.{name}"):
-            app.add_typer(importlib.import_module(f"narrator.cli.{name}").app)
+        app.add_typer(importlib.import_module(f"narrator.cli.{name}").app)
     return app
 
 

@@ -9,9 +9,9 @@ import time
 from narrator.daemon.operations import Operations
 from narrator.daemon.parts import Parts
 from narrator.daemon.performer import Performer
-from narrator.daemon.relays import Relays
+from narrator.daemon.remote.relays import Relays
 from narrator.daemon.renderer import Renderer
-from narrator.daemon.room_host import RoomHost
+from narrator.daemon.room.host import RoomHost
 from narrator.daemon.server import Server
 from narrator.errors import NarratorError
 from narrator.speech.process import EngineProcess

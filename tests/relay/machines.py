@@ -5,7 +5,6 @@ import json
 import os
 import re
 import signal
-import socket
 import subprocess
 from pathlib import Path
 
@@ -18,16 +17,6 @@ def documented(opening):
     blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/remote.md").read_text(), re.DOTALL)
     (block,) = [block for block in blocks if block.partition("\n")[0] == opening]
     return block
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 def end(process):

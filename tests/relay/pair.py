@@ -5,8 +5,8 @@ from pathlib import Path
 from unittest.mock import patch
 
 from narrator import switch
-from narrator.daemon.arrivals import Arrivals
-from narrator.daemon.forwarder import Forwarder
+from narrator.daemon.remote.arrivals import Arrivals
+from narrator.daemon.remote.forwarder import Forwarder
 from narrator.relay import desk
 from tests.daemon.desk import Desk
 

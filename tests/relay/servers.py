@@ -6,8 +6,8 @@ import subprocess
 
 import psutil
 
-from tests.relay.machines import documented, end, free_port, is_listening
-from tests.support.machine import eventually, missing, program
+from tests.relay.machines import documented, end
+from tests.support.machine import eventually, free_port, is_listening, missing, program
 
 PASSWORDS = {"laptop": "made-up-laptop-pass", "lobby": "made-up-lobby-pass"}
 

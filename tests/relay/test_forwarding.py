@@ -3,7 +3,7 @@ from unittest.mock import patch
 
 import pytest
 
-from narrator.daemon import outbox
+from narrator.daemon.remote import outbox
 from narrator.errors import NarratorError
 from narrator.relay import desk
 

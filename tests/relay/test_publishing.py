@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from narrator.config import file
-from narrator.daemon.outbox import Outbox
-from narrator.daemon.team import Team
+from narrator.daemon.remote.outbox import Outbox
+from narrator.daemon.remote.team import Team
 from narrator.errors import NarratorError
 
 DONE, QUESTION = "The tests pass.", "Should I deploy it to production?"
@@ -117,7 +117,7 @@ def test_the_mqtt_library_is_loaded_only_for_a_broker_and_its_absence_is_explain
 import asyncio, sys, time
 from narrator.config import file
 from narrator.daemon.parts import Parts
-from narrator.daemon.relays import Relays
+from narrator.daemon.remote.relays import Relays
 
 async def main():
     parts = Parts(None, time.time)

@@ -4,7 +4,7 @@ import asyncio
 
 import numpy as np
 
-from narrator.daemon.room_host import Open, RoomHost
+from narrator.daemon.room.host import Open, RoomHost
 from narrator.daemon.server import Server
 from narrator.room import tokens
 from tests.daemon.desk import Desk

@@ -12,7 +12,8 @@ from narrator.room import limits, tokens
 from narrator.room.guard import is_own_host
 from narrator.room.limits import Rate, Refusal
 from tests.room.meeting import SOUND, Guest
-from tests.room.visiting import Visitor, free_port, is_listening
+from tests.room.visiting import Visitor
+from tests.support.machine import free_port, is_listening
 from tests.support.model_server import ModelServer
 
 FIXED = "I fixed the login bug."

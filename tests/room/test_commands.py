@@ -8,9 +8,9 @@ import sys
 import psutil
 import pytest
 
-from tests.room.visiting import Visitor, free_port, is_listening
+from tests.room.visiting import Visitor
 from tests.support import machine
-from tests.support.machine import eventually
+from tests.support.machine import eventually, free_port, is_listening
 from tests.support.product import stop
 
 

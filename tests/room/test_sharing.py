@@ -9,11 +9,10 @@ import pytest
 from narrator import switch
 from narrator.audio.surroundings import Recorder, Surroundings
 from narrator.config import file
-from narrator.daemon.arrivals import Arrivals
+from narrator.daemon.remote.arrivals import Arrivals
 from narrator.errors import NarratorError
 from narrator.relay.messages import Activity, News
 from narrator.room.sharing import OPEN_FOR_S
-from tests.room.visiting import is_listening
 
 FIXED = "I fixed the login bug."
 

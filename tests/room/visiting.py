@@ -1,7 +1,6 @@
 """The HTTP API as a browser or a script meets it."""
 
 import json
-import socket
 import threading
 from urllib.parse import parse_qs, urlsplit
 
@@ -73,13 +72,3 @@ class Stream:
                         self.events.append((fields["event"], json.loads(fields["data"])))
         except httpx.TransportError:
             pass
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0

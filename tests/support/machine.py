@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import shutil
+import socket
 import time
 from pathlib import Path
 
@@ -39,3 +40,13 @@ def eventually(check, timeout_s=30):
         assert time.monotonic() < deadline, f"still not true after {timeout_s} s"
         time.sleep(0.02)
     return value
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

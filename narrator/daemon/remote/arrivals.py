@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from narrator import switch
 from narrator.daemon import drafts
-from narrator.daemon.outbox import alias
 from narrator.daemon.parts import Parts
+from narrator.daemon.remote.outbox import alias
 from narrator.daemon.spoken import voice_for
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, Briefing, EventKind

@@ -4,8 +4,8 @@ import itertools
 import logging
 import os
 
-from narrator.daemon.outbox import Outbox, alias, host_name, news_of
 from narrator.daemon.parts import Parts
+from narrator.daemon.remote.outbox import Outbox, alias, host_name, news_of
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, EventKind
 from narrator.policy import quiet

@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterator
 from msgspec.structs import replace
 
 from narrator import switch
-from narrator.daemon import room_projects, room_views
 from narrator.daemon.parts import Parts
 from narrator.daemon.renderer import Take
+from narrator.daemon.room import folders, views
 from narrator.daemon.spoken import voice_for
 from narrator.events import AgentEvent, Briefing, Voice
 from narrator.policy import digest, quiet, wording
@@ -58,7 +58,7 @@ class RoomAudience:
         if not (session := self._ledger.sessions.by_key.get(key)):
             return
         was_member = key in self.room.members
-        if not room_projects.is_shared(self.room, session, event):
+        if not folders.is_shared(self.room, session, event):
             self.room.members.pop(key, None)
         elif event.time >= self.room.opened_at and session.host:
             self.room.admit(key, self.room.opened_at)
@@ -88,7 +88,7 @@ class RoomAudience:
     def begin(self, briefing: Briefing, take: Take) -> Callable[[Samples], None]:
         recording = Recording()
         self._recordings.append(recording)
-        self._unshown = room_views.caption(recording.id, briefing, take, f"/v1/audio/{recording.id}")
+        self._unshown = views.caption(recording.id, briefing, take, f"/v1/audio/{recording.id}")
         loop = asyncio.get_running_loop()
 
         def record(samples: Samples) -> None:
@@ -164,8 +164,8 @@ class RoomAudience:
                 "projects": list(dict.fromkeys(each.name for each in projects)) if projects else None,
                 "closes_at": self.room.closes_at,
             },
-            "sessions": room_views.cards(self._sessions(), self._ledger.clock()),
-            "recent": [room_views.row(self.room.alias(each.id), each) for each in self._recent()],
+            "sessions": views.cards(self._sessions(), self._ledger.clock()),
+            "recent": [views.row(self.room.alias(each.id), each) for each in self._recent()],
         }
 
     def _sessions(self) -> Iterator[tuple[str, Session]]:

@@ -3,12 +3,12 @@
 import asyncio
 import logging
 
-from narrator.daemon import room_projects
 from narrator.daemon.parts import Parts
 from narrator.daemon.renderer import Take
-from narrator.daemon.room_audience import RoomAudience
-from narrator.daemon.room_owner import Owner
-from narrator.daemon.room_ports import Port
+from narrator.daemon.room import folders
+from narrator.daemon.room.audience import RoomAudience
+from narrator.daemon.room.owner import Owner
+from narrator.daemon.room.ports import Port
 from narrator.daemon.server import Request, Server
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, Briefing
@@ -65,7 +65,7 @@ class RoomHost:
         if parts.configuration.is_remote:
             raise NarratorError("this machine has no voice, since remote.socket is set; open the room at the desk")
         self._close_if_due()
-        projects = None if request.projects is None else room_projects.chosen(request.projects)
+        projects = None if request.projects is None else folders.chosen(request.projects)
         old = self._audience.room if self._audience else None
         port = parts.configuration.settings.room.port if request.port is None else request.port
         if old and not request.port:  # Unless told otherwise, the room stays where it is
@@ -75,8 +75,8 @@ class RoomHost:
             self._bind(address)  # It may have been in use when this daemon started
             self._listen()
             return self._answer(old, replaced=False)
-        folders = room_projects.folders_named(projects or [], parts.ledger.sessions, request.cwd)
-        room = Room(projects=projects, address=self._bind(address), opened_at=parts.ledger.clock(), folders=folders)
+        named = folders.folders_named(projects or [], parts.ledger.sessions, request.cwd)
+        room = Room(projects=projects, address=self._bind(address), opened_at=parts.ledger.clock(), folders=named)
         self._seat(RoomAudience(room, parts))
         log.info("a room opened on port %d", room.address.port)
         return self._answer(room, replaced=bool(old))

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from narrator.config import keys
 from narrator.config.relay import TeamSettings
-from narrator.daemon.arrivals import Arrivals, is_teammates
-from narrator.daemon.outbox import Outbox, Pending, alias, host_name, news_of
 from narrator.daemon.parts import Parts
+from narrator.daemon.remote.arrivals import Arrivals, is_teammates
+from narrator.daemon.remote.outbox import Outbox, Pending, alias, host_name, news_of
 from narrator.errors import NarratorError
 from narrator.events import AgentEvent, Briefing
 from narrator.policy.queue import EXPIRES_AFTER_S, Entry

@@ -5,13 +5,14 @@ import socket
 from collections.abc import Callable
 
 from narrator import switch
-from narrator.daemon import room_views, spoken
+from narrator.daemon import spoken
 from narrator.daemon.drafts import plain_name
 from narrator.daemon.parts import Parts
 from narrator.daemon.renderer import Take
 from narrator.daemon.requests import MAX_WAITING_REQUESTS
-from narrator.daemon.room_audience import RoomAudience, require_narration
-from narrator.daemon.room_projects import ANNOUNCEMENTS
+from narrator.daemon.room import views
+from narrator.daemon.room.audience import RoomAudience, require_narration
+from narrator.daemon.room.projects import ANNOUNCEMENTS
 from narrator.events import AgentEvent, Briefing
 from narrator.room import limits
 from narrator.room.feed import Feed
@@ -34,7 +35,7 @@ class Owner:
         self.feed = Feed(self._describe)
 
     def show(self, briefing: Briefing, take: Take) -> None:
-        self.feed.publish("caption", room_views.caption(briefing.id, briefing, take, audio=None))
+        self.feed.publish("caption", views.caption(briefing.id, briefing, take, audio=None))
 
     def speak(self, speech: Speech) -> str:
         self._speeches.spend()
@@ -82,6 +83,6 @@ class Owner:
         return {
             "on": switch.is_on(),
             "room": audience and audience.room.describe(),
-            "sessions": room_views.cards(ledger.sessions.by_key.items(), ledger.clock()),
-            "recent": [room_views.row(each.id, each) | {"fate": each.fate, "reason": each.reason} for each in recent],
+            "sessions": views.cards(ledger.sessions.by_key.items(), ledger.clock()),
+            "recent": [views.row(each.id, each) | {"fate": each.fate, "reason": each.reason} for each in recent],
         }

@@ -2,10 +2,10 @@
 
 import logging
 
-from narrator.daemon.arrivals import Arrivals
-from narrator.daemon.forwarder import Forwarder
 from narrator.daemon.parts import Parts
-from narrator.daemon.team import Team
+from narrator.daemon.remote.arrivals import Arrivals
+from narrator.daemon.remote.forwarder import Forwarder
+from narrator.daemon.remote.team import Team
 from narrator.relay import desk
 
 log = logging.getLogger(__name__)
