@@ -9,6 +9,7 @@ _ADVERB = r"(?: now| not| still| already| finally| all| both| just| also| then| 
 say_heteronyms = Rewrite(
     (rf"(?i)(\b(?:is|are|was|were|be|been|go|goes|going|gone|went|it's|isn't){_ADVERB}?) live\b", r"\1 lyve"),
     (r"(?i)\b((?:the|an?|against|with|on|in|to the)) live(?= [a-z])", r"\1 lyve"),
+    (r"(?i)\b([a-z]{2,20}s|they) live(?= (?:in|on|at|under|inside|beside|alongside|next|here|there)\b)", r"\1 liv"),
     (
         rf"(?i)(?<!can )(?<!should )(?<!shall )(?<!may )(?<!did )(?<!while )(?<!before )\b(I{_ADVERB}? (?:re-)?)read\b",
         r"\1red",

@@ -95,6 +95,7 @@ say_shorthand = Rewrite(
     (r"\betc\.(?= [a-z]|[,;)])|(?<!/)\betc\b(?!/)", "et cetera"),
     (r"(?<=\w)\((e?s)\)(?<!\blen\(s\))", r"\1"),
     (rf"(?:\b{_MODIFIER}(?: ?\+ ?|-(?=\w\b|{_MODIFIER}))|[⌘⌥⇧⌃]\+?){{1,4}}(?:\w+|[/,.])?", _chord),
+    (r"(?<![^\s(])\^([A-Za-z])\b", lambda m: f"control {spell(m[1])}"),
     (r"\b[OΘ]\(((?:[^()]|\([^()]{1,20}\)){1,40}+)\)", _complexity),
     (r"\^([23])\b(?!\.\d)(?<=[\w)]..)", lambda m: " squared" if m[1] == "2" else " cubed"),
     (r" ?(>=|<=|≥|≤) ?v?(\d+(?:\.\d+){0,3})(?![\w%]|\.\d| (?:ms|[KMG]B|seconds))", _bound),

@@ -30,6 +30,7 @@ from narrator.text.speakable import MAX_WORD_CHARS, speakable
             "eigh or b, f eigh, c, and eigh dot out need a and check.",
         ),
         ("Compare `9f614186` and `9f6145de`.", "Compare some hashes."),
+        ("Press ^C when `used / limit` is 1.", "Press control C when used divided by limit is 1."),
         ("It gave a 404 for 404 files.", "It gave a 4 oh 4 for 404 files."),
         ("Due 3 Mar, or 2027-06-01.", "Due March 3rd, or June 1st, 20 27."),
         ("See https://github.com/acme/shop/pull/12.", "See PR 12."),
