@@ -12,7 +12,7 @@ from narrator.daemon.renderer import Take
 from narrator.daemon.requests import MAX_WAITING_REQUESTS
 from narrator.daemon.room import views
 from narrator.daemon.room.audience import RoomAudience, require_narration
-from narrator.daemon.room.projects import ANNOUNCEMENTS
+from narrator.daemon.room.folders import ANNOUNCEMENTS
 from narrator.events import AgentEvent, Briefing
 from narrator.room import limits
 from narrator.room.feed import Feed
