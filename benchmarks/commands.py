@@ -108,7 +108,8 @@ def time_all(ours, folder, is_large):
             "narrator-hook", agent, stdin=lambda agent=agent: payload(agent, message)
         )
     for command in (
-        "--help", "status", "replay", "history", "skip", "off", "on", "notify --summary Done.", "brief --json --since 30d",
+        "--help", "status", "replay", "history", "skip", "off", "on", "notify --summary Done.",
+        "brief --json --since 30d",
         "summarize message.md", "summarize --transcript transcript.jsonl", "say --dry-run src/app.py", "config show",
         "config set speed 1", "config validate", "cache", "voices", "engines", "packs list", "packs check pack",
         "install claude --dry-run", "doctor",

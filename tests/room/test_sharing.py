@@ -13,6 +13,7 @@ from narrator.daemon.remote.arrivals import Arrivals
 from narrator.errors import NarratorError
 from narrator.relay.messages import Activity, News
 from narrator.room.sharing import OPEN_FOR_S
+from tests.support.machine import is_listening
 
 FIXED = "I fixed the login bug."
 
