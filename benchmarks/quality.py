@@ -45,8 +45,7 @@ def quality(*_):
         joins = np.cumsum([0, *map(len, chunks)]).clip(max=len(reference))
         jolts += [listening.jolt(samples, at) / max(listening.jolt(reference, at), 1) for at in joins]
         if text not in PHRASES:
-            if ". " in text or "? " in text:
-                reference = _in_one_breath(stock, text, voice)
+            reference = _in_one_breath(stock, text, voice)
             pauses.append((listening.longest_pause_ms(samples), listening.longest_pause_ms(reference)))
             ours.append(whisper.transcribe(samples))
             theirs.append(whisper.transcribe(reference))

@@ -31,6 +31,11 @@ _SPELLINGS = {
     "en-us": _ENGLISH | {"ɜːɹ": "ɜɹ", "ɜː": "ɜɹ", "ɪ^ə": "iə", "ɾ": "T", "ː": ""},
     "en-gb": _ENGLISH | {"e^ə": "ɛː", "i^ə": "ɪə"},
 }
+# Without its stress an opening "I" is too faint to hear, and the model slurs some pairs that espeak runs together.
+_ENGLISH_WORDS = {
+    "I": "ˌI", "Im": "ˌIm", "Iv": "ˌIv", "Il": "ˌIl", "Id": "ˌId", "ə": "ɐ", "ən": "ɐn", "əm": "ɐm", "ðɪ": "ði",
+    "Iəm": "ˌI ɐm", "fəɹə": "fɔɹ ɐ", "fəɹən": "fɔɹ ɐn", "ðˌəTɪt": "ðæt ɪt", "ðˌətɪt": "ðat ɪt",
+}  # fmt: skip
 _ESPEAK_NAMES = {"en-gb": "en", "fr-fr": "fr"}
 
 
@@ -41,11 +46,16 @@ def _respell(ipa: str, language: str) -> str:
     return "".join(symbol for symbol in respelled if symbol in _TOKENS and symbol not in _MARKS.strip())
 
 
+def _pronounce(words: str, language: str) -> str:
+    spelling = _respell(espeak.pronounce(words, _ESPEAK_NAMES.get(language, language)), language)
+    whole_words = _ENGLISH_WORDS if language in _SPELLINGS else {}
+    return " ".join(whole_words.get(word, word) for word in spelling.split())
+
+
 def phonemize(text: str, language: str) -> str:
     """Phonemes and punctuation, all of them known to the model. Empty if there is nothing to say."""
     parts = _PUNCTUATION.split(" ".join(text.translate(_FOREIGN_MARKS).split()))
-    name = _ESPEAK_NAMES.get(language, language)
-    parts[::2] = [_respell(espeak.pronounce(words, name), language).strip() for words in parts[::2]]
+    parts[::2] = [_pronounce(words, language) for words in parts[::2]]
     phonemes = " ".join("".join(parts).split())
     return phonemes if phonemes.strip(_MARKS) else ""
 

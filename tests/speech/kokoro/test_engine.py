@@ -87,8 +87,8 @@ def test_a_600_character_word_is_said_to_its_end():
 
 @pytest.mark.slow
 def test_whisper_understands_the_fast_path():
-    text = "The tests pass, and the new page is ready for you to review."
-    assert listening.word_error_rate([text], [whisper.transcribe(said(text))]) < 10
+    text = "I removed a cache for a while, and the new page is ready for you to review."
+    assert listening.word_error_rate([text], [whisper.transcribe(said(text))]) < 7
 
 
 @pytest.mark.slow

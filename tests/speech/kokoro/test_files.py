@@ -29,7 +29,8 @@ def hub(published, models, monkeypatch):
             state.requests.append((name, start))
             content = state.instead.get(name) or (state.source / name).read_bytes()
             if isinstance(content, int):
-                return self.send_error(content)
+                self.send_error(content)
+                return
             start *= state.resumes
             self.send_response(206 if start else 200)
             self.end_headers()
@@ -100,7 +101,7 @@ def test_with_downloads_off_a_corrupt_model_gets_an_error_and_no_request(hub, mo
 
 def test_with_downloads_off_one_voice_is_enough(hub):
     files.fetch(OFFLINE)
-    with pytest.raises(NarratorError, match="voices/af_sarah.bin"):
+    with pytest.raises(NarratorError, match="voices/af_sarah"):
         files.voice_path(OFFLINE, "af_sarah")
     assert hub.requests == []
 

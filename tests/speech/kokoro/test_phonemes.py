@@ -18,6 +18,8 @@ LANGUAGES = sorted({voices.language_of(voice).code for voice in voices.VOICES})
     ("text", "language", "spelling"),
     [
         ("My day, now!", "en-us", "mI dˈA, nˈW!"),
+        ("I wait for a day", "en-us", "ˌI wˈAt fɔɹ ɐ dˈA"),
+        ("I've an end at the app", "en-us", "ˌIv ɐn ˈɛnd æt ði ˈæp"),
         ("Go.", "en-us", "ɡˈO."),
         ("Go.", "en-gb", "ɡˈQ."),
         ("judge each", "en-us", "ʤˈʌʤ ˈiʧ"),
