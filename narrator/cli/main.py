@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from types import ModuleType
 from typing import Annotated
 
 import typer
@@ -27,6 +28,8 @@ _MODULES = {
     "settings": ("config", "keys", "cache"),
     "daemon": ("daemon",),
 }
+# typer loads pydantic to parse a command line, which takes longer than these commands do. Bare, they need no parsing.
+_QUICK = ("on", "off", "toggle", "skip", "replay", "status", "history")
 
 
 def _show_version(wanted: bool) -> None:
@@ -52,9 +55,21 @@ def build(command: str = "") -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in [name for name, commands in _MODULES.items() if command in commands] or _MODULES:
-        app.add_typer(importlib.import_module(f"narrator.cli.{name}").app)
+    for module in _modules_for(command):
+        app.add_typer(module.app)
     return app
+
+
+def _modules_for(command: str) -> list[ModuleType]:
+    names = [name for name, commands in _MODULES.items() if command in commands] or _MODULES
+    return [importlib.import_module(f"narrator.cli.{name}") for name in names]
+
+
+def _run(command: str = "", *arguments: str) -> None:
+    if command in _QUICK and not arguments:
+        getattr(_modules_for(command)[0], command)()
+    else:
+        build(command)(prog_name="narrator")
 
 
 def main() -> None:
@@ -62,7 +77,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        build(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="narrator")
+        _run(*sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # As after `narrator history | head`
+        os._exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
     except NarratorError as error:
         sys.exit(f"narrator: {error}")
     except OSError as error:

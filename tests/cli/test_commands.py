@@ -12,7 +12,18 @@ from narrator.cli import main, output
 from narrator.errors import NarratorError
 from tests.support.product import stop
 
-HEAVY = {"numpy", "onnxruntime", "litellm", "rich", "httpx", "fastapi", "markdown_it", "asyncio", "sounddevice"}
+HEAVY = {
+    "pydantic",
+    "numpy",
+    "onnxruntime",
+    "litellm",
+    "rich",
+    "httpx",
+    "fastapi",
+    "markdown_it",
+    "asyncio",
+    "sounddevice",
+}
 
 
 def test_the_table_of_modules_names_every_command():
