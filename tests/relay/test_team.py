@@ -7,6 +7,7 @@ import pytest
 
 from tests.relay.machines import documented
 from tests.relay.servers import PASSWORDS, Mosquitto
+from tests.room.visiting import Visitor
 from tests.support.machine import eventually, module
 from tests.support.product import claude, stop
 
@@ -73,6 +74,15 @@ def test_every_room_speaks_the_chosen_projects_and_no_others(machines, broker, s
     stored = (machines.home / "mosquitto/mosquitto.db").read_bytes()
     assert b"It is deployed" in stored
     assert not any(words in stored for words in (SECRET.encode(), b"on the quiet", b"/projects"))
+
+
+def test_a_teammates_briefing_reaches_the_rooms_page(laptop, lobby):
+    link = json.loads(lobby.run("room", "open", "--project", "shop", "--port", "0", "--json").stdout)["url"]
+    visitor = Visitor.of_link(link)
+    stream = visitor.listen()
+    laptop.hook(stop("Should I deploy it?"))
+    assert eventually(stream.said) == ["Claude in shop. Should I deploy it?"]
+    assert [(card["project"], card["state"]) for card in visitor.status()["sessions"]] == [("shop", "waiting")]
 
 
 def test_an_event_sent_while_the_broker_is_down_is_spoken_once_after_it_returns(broker, speaker, laptop, lobby):
