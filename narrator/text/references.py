@@ -16,12 +16,17 @@ _ROOTS = re.compile(r"Users|home|root|usr|etc|var|tmp|opt|mnt|srv|bin|private|Li
 _FILE = re.compile(r"[^:]*\.[A-Za-z][A-Za-z0-9]{0,7}(?::[\d,–-]+)*|(?:Docker|Make|Gem|Proc|Just)file(?::\d+)?")
 _PRODUCT = re.compile(r"(?:Node|Next|Nuxt|Vue|React|Three|Express|Nest)\.js|ASP\.NET|\.NET")
 _NOT_A_PATH = re.compile(r"~?[$.]?\d[\d.,]*+[A-Za-z]{0,3}/(?!.*\.[a-z])|[Ww]/$")  # A price, a rate, or "with"
+_CODE_HOSTS = ("github.com", "gitlab.com", "bitbucket.org", "golang.org")
 _NUMBERED = {"pull": "PR", "pulls": "PR", "pull-requests": "PR", "issues": "issue", "merge_requests": "merge request"}
 HASH = r"(?!ed25519\b|\d+e\d+\b|[a-f]+\d{1,3}\b(?<![\da-f]{9}))(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,128}+"
 UUID = r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}"
 _NAMED_BY = re.compile(
     r"(?i)\b(?:hash|sha\d*|id|uuid|digest|checksum|revision|container|image|build|run|job|request|session|trace|user"
     r"|checkpoint|head|main|master|migration|order|record|pod|task|checkout|revert|show|cherry-pick):? ?$"
+)
+_DESCRIBES_COMMIT = re.compile(
+    r"(?i)\b(?:git|latest|last|new|first|second|merge|previous|one|empty|initial|root|parent|base|local|remote|signed"
+    r"|final|single|separate|fixup|wip|(?:the|an?|my|your) (?!fix |bug )[a-z-]+(?:ed|y|al|up|er|est)) $"
 )
 
 
@@ -34,7 +39,11 @@ def _link(match: Match) -> str:
         name = f"/{path}"
     elif numbered:
         kind = _NUMBERED[numbered[1]]
-        name = f"#{numbered[2]}" if before(match).lower().endswith(f"{kind.lower()} ") else f"{kind} #{numbered[2]}"
+        name = (
+            f"#{numbered[2]}"
+            if re.search(rf"(?i)\b{kind}(?: [\w ]{{1,12}}:)? $", before(match))
+            else f"{kind} #{numbered[2]}"
+        )
     else:
         name = host
     return name + match[1][len(address) :]
@@ -50,7 +59,10 @@ def _path(match: Match) -> str:
     if len(parts) > 1 and all(re.fullmatch(rf"[\w.-]*\.(?:{EXTENSIONS})", part) for part in parts):
         name = " and ".join(parts)
     elif re.fullmatch(r"[a-z\d.-]+\.(?:com|org|net|io|dev|ai|app)|localhost(?::\d+)?", parts[0]) and path[0].isalnum():
-        name = parts[0]
+        is_package = parts[0] in _CODE_HOSTS and 2 < len(parts) < 5 and not _FILE.fullmatch(parts[-1])
+        name = "/".join(parts[1:]) if is_package else parts[0]
+    elif parts[0] == "refs":
+        name = path.rstrip("/")
     elif _FILE.fullmatch(parts[-1]) or _is_folder(path, parts):
         name = parts[-1]
     else:
@@ -66,7 +78,7 @@ def _is_folder(path: str, parts: list[str]) -> bool:
 
 def _commit(match: Match) -> str:
     determiner, noun = match[1], match[2]
-    if determiner or re.search(r"(?i)\b(?:git|latest|last|new|first|merge|previous|one) $", before(match)):
+    if determiner or _DESCRIBES_COMMIT.search(before(match)):
         return f"{determiner or ''}{noun}"
     if noun.endswith("s"):
         return f"{'Some' if noun[0] == 'C' else 'some'} commits"

@@ -66,7 +66,7 @@ _ASKS_ACTION = any_of(
     r"still needs? credentials|needs? to be (?:run|done|set|approved) (?:manually|by you)|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
-    r"^(?:re-?run|run|add|set|switch|grant|enable|start|restart|install|log) [^,]{1,80},? (?:and|then) i (?:will|can)",
+    r"(?:steps?|rest|part) (?:is|are) yours",
 )
 _ASKS_DECISION = any_of(
     r"please (?:confirm|review|choose|pick)",
@@ -78,7 +78,9 @@ _ASKS_DECISION = any_of(
     r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
     r"if (?:that|this|it|the plan) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
 )
-_DUTY = any_of(r"you (?:will |still |now |just )*(?:need to|must) \w+|you will have to \w+")
+_DUTY = any_of(r"you (?:will |still |now |just )*(?:need to|must|have to) \w+")
+_THEN_MINE = re.compile(r"(?!let me|say the word|or )(.{1,120}?),? (?:and|then|so) (?:then )?i (?:will|can)\b")
+_PRECONDITION = re.compile(r"(?:before|to (?:finish|complete|unblock|continue)|for (?:it|this) to)\b[^,]*, (.*)")
 _DUTY_TITLE = any_of(
     r"action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)",
     r"you need to|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
@@ -171,10 +173,16 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
     if (did_work or is_held_up) and (duty := _DUTY.search(cues)) and not re.search(r"\b(?:if|when)\b", cues):
         return Ask(sentence, Urge.ACTION, anchor_of(duty))
     if _HINT.search(cues):
-        return Ask(sentence, Urge.DECISION if is_held_up and sentence.names_choices else Urge.HINT)
-    if not is_closing or sentence.is_lead_in or is_filler(sentence):
+        is_awaited = is_held_up and (
+            sentence.names_choices or (cues.startswith("say the word") and sentence.words < 11)
+        )
+        return Ask(sentence, Urge.DECISION if is_awaited else Urge.HINT)
+    step = _THEN_MINE.match(cues) or _PRECONDITION.match(cues)
+    if step and sentence.is_prose and is_command(step[1]):
+        return Ask(sentence, Urge.ACTION)
+    if not is_closing or (sentence.is_lead_in and not sentence.before_code) or is_filler(sentence):
         return None
-    if is_held_up and sentence.is_prose and is_command(re.split(r" — |; ", cues)[-1]):
+    if is_held_up and sentence.is_prose and is_command(re.split(r" — |; ", cues)[-1].rstrip(":")):
         return Ask(sentence, Urge.ACTION)
     return Ask(sentence, Urge.ACTION if is_held_up else Urge.OFFER) if _RETRY.match(cues) else None
 
@@ -188,6 +196,6 @@ def _directness(ask: Ask) -> float:
         (2, sentence.names_choices or has_list or opens_choice(sentence)),
         (1.5, sentence.cues.startswith("which") and sentence.words < 8),  # It is given its options
         (1, sentence.words > 5),
-        (-3, re.match(r"(?:also|and|or)\b", sentence.cues)),
+        (-3, re.match(r"(?:also|and|or|reply|say)\b", sentence.cues)),
         (-1, sentence.depth),
     )

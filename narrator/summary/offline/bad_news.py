@@ -4,7 +4,7 @@ import re
 
 from narrator.summary.offline.cues import any_of
 
-_REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|though|although|except|yet|and (?:i|the|now|it))\b)[^;—])*"
+REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|though|although|except|yet|and (?:i|the|now|it))\b|, which (?!w))[^;—])*"
 _FAULT = r"(?:fail\w*|errors?|bugs?|issues?|problems?|regressions?|warnings?|crash\w*|blockers?|conflicts?|gaps?)"
 _SOME = r"(?:[1-9]\d*|one|two|three|four|five|six|seven|eight|nine|ten|some|several|a few|a couple of|many)"
 _CHECK = (
@@ -38,7 +38,7 @@ HARMLESS = any_of(
     rf"(?:{_FAULT}|findings?|concerns?)(?:,? (?:or|and) (?:[\w-]+ )?{_FAULT})*(?: remain\w*| left)?",
     rf"{_FAULT}: (?:0|none)",
     r"(?:nothing|none|no \w+) (?:\w+ ){0,2}(?:fail\w*|broke\w*|breaks|block\w+|missing|wrong|left|remain\w*)",
-    rf"(?:is|was) not (?:a|an|the|really a) (?:\w+ ){{0,2}}{_FAULT}",
+    rf"(?:is|was|[—,]) ?not (?:a|an|the|really a) (?:\w+ ){{0,2}}{_FAULT}",
     r"(?:errors?|failures?)[ -](?:handl\w+|messages?|paths?|cases?|codes?|types?|states?|modes?|boundar\w+)",
     r"fail(?:s|ed|ing)?[ -](?:\w+ly |)(?:fast|safe|closed|open|loudly|early|gracefully|cleanly|as (?:expect|intend)ed)",
     r"(?:if|when|whenever|unless|until|in case|whether)(?! i\b)[^,;—]*",
@@ -52,7 +52,7 @@ HARMLESS = any_of(
     r"(?:fix(?:ed|es|ing)|resolve[ds]|addressed|repaired|corrected|eliminate[ds]|handles|cover(?:s|ing))"
     r" (?!\S+ (?:out )?of )(?:the|an?|all|both|two|three|four|five|that|this|\d+|§|failing|broken)"
     r"|verif(?:y|ies|ying) that|verifies|assert(?:s|ing)|ensur(?:e|es|ing)|(?:checks|tests|so) that"
-    rf")(?!\w){_REST_OF_CLAUSE}",
+    rf")(?!\w){REST_OF_CLAUSE}",
     rf"(?:updated|rewrote|removed|deleted|for|retr\w+) (?:the |all )?(?:{_SOME} )?(?:failing|failed|broken) \w+",
 )
 # The agent says in its own voice that it did not succeed.
@@ -77,7 +77,7 @@ OWN_FAILURE = any_of(
     rf"(?:{_SUCCEED}|fix|solve|resolve)",
     r"(?:i|and|but) (?:still )?have not(?: yet)? (?:tracked|figured|found (?:the|a)|worked out)",
     r"i (?:am not sure|(?:still )?do not (?:yet )?(?:know|understand)) (?:why|the cause|what is (?:wrong|causing))",
-    r"(?:did|have) not (?:\w+ ){1,8}(?:in this (?:environment|sandbox)|from here)",
+    r"(?:did|have) not \w+(?=(?: \w+){0,7} (?:in this (?:environment|sandbox)|from here))",
 )
 # A check or a step of the work is in a bad state.
 FAILED_STEP = any_of(
@@ -99,7 +99,8 @@ FAILED_STEP = any_of(
     r"(?:sandbox|environment|policy) (?:\w+ )?(?:blocks|blocked|denied|denies|forbids)|(?:permission|access) denied",
     r"(?:my|this|the) (?:\w+ )?(?:change|fix|refactor|upgrade) (?:\w+ )?(?:broke|breaks)",
     r"(?:hit|reached|exceeded) (?:a|an|the|its|my|your) (?:\w+ ){0,2}(?:limit|quota|timeout)",
-    r"(?:one|a new|introduced an?|causes an?) regression",
+    r"(?:one|a new|introduced an?|causes an?) regression(?! test)",
+    r"no longer (?:match|pass|work|compile|build|start)\w*",
     r"(?:needs?|requires?) (?:\w+ ){1,3}(?:that|which) (?:i do not have|(?:is|are) not available)",
 )
 # A part of the work is left over.
@@ -127,30 +128,11 @@ UNFINISHED = any_of(
     r"i (?:did|have) not(?: yet)? (?:(?:finish|complete|implement|manage|start|wire)\w*|get to|gotten to|fixed)",
     r"(?:partial(?:ly)?|partly|mostly|half) (?:done|complete|fixed|implemented|working|fix|success)",
 )
-# Anything at all misbehaves. This is as likely to describe a feature or an old bug, so it needs more evidence.
-MALFUNCTION = any_of(
-    rf"{_FAILED}|{_FAILS}|throws|panics|segfaults|complains|refuses to \w+|stopped working",
-    r"breaks(?= (?:the|on|in|with|it|for)\b|\W*$)|keeps \w+ing [45]\d\d|with (?:a|the same) segfault",
-    r"no longer (?:match|pass|work|compile|build|start)\w*",
-    rf"(?<!\bi )(?:did|does|do|will|is|are) not {_SUCCEED}(?:ing)?|(?:is|was) not possible",
-    r"(?:returns?|returned|gives?|responds with|gets?|getting|got) (?:an? )?(?:http )?(?:5\d\d|an error)",
-    r"^(?:\w+ )?(?:error|exception|fault|conflict|failure|timeout)(?=:|\W*$| in | on | at )",
-)
-OBSTACLE = any_of(
-    r"could not \w+|ran out|(?:rejected|refused|denied|blocked) (?:the|my|it)|errors (?:because|with|on)",
-    r"(?:is|are|was|were) (?:not (?:installed|available|running|configured|on (?:the )?path)|unavailable|unreachable)",
-    r"did not (?:make any|make a|have any) \w+|(?:do|does|did) not match",
-)
-# After a "but", these are enough.
-ILL = any_of(
-    r"(?<!no )(?<!on )errors?|exception|blank|slower|worse|garbled|(?:an )?empty (?:file|page|result|response|output)",
-    r"(?:shows?|returns?|gets?|produces?) (?:no \w+|nothing|the wrong)|(?:is|are) (?:missing|wrong|gone)",
-)
 CAVEAT = any_of(
     r"(?:did|have|has|was|were) not(?: yet| been| actually)* (?:re-?)?"
     r"(?:run|ran|test|tested|verif(?:y|ied)|validated?|exercised?|tried|checked|benchmark\w*|confirm\w*)",
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
-    r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
+    r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support|not recoverable",
     r"will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
     r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)",
     r"(?:pre-?existing|unrelated|existing|flaky) (?:[\w-]+ ){0,2}(?:failures?|errors?|bugs?)",
@@ -169,15 +151,13 @@ LOOSE_END = any_of(
     r"not(?: yet| been)* (?:push|pushed|commit|committed|create a commit|deploy|deployed|merged)",
     r"nothing (?:\w+ ){0,2}(?:pushed|committed)|local[ -]only|unpushed",
 )
-CONTRAST = any_of(r"but|however|although|(?<!even )though|unfortunately|that said|except")
-RESERVATION = any_of(r"(?<!did )(?<!was )(?<!were )not (?:yet )?\w+|i did not \w+|there (?:is|are) no \w+|still \w+")
 # The failure was met and overcome.
 RECOVERY = any_of(
     r"(?:now|then) (?:\w+ )?(?:pass\w*|works?|green|succe\w+|fixed)",
-    r"(?:pass\w*|works?|green) (?:now|again|after|with the fix)",
+    r"(?:pass\w*|works?|green) (?:now|again|after|with (?:it|the fix))",
     r"(?:so|and|then|which) (?:i )?(?:have )?(?:fixed|retried|re-?ran|corrected|resolved)",
     r"(?:fixed|corrected|resolved) (?:it|that|this|them|those|both|by)|not use [^,]+, so i",
-    r"(?:passed|succeeded) (?:on|after)|(?:retry|re-?run|second (?:run|attempt)) (?:passed|succeeded|worked)",
+    r"(?:passed|succeeded) (?:on|after)|(?:retry|re-?run|second \w+) (?:passed|succeeded|worked|went through)",
     r"i \w+ed (?:it|them),? and (?:\w+ ){1,3}pass\w*|at first|i first|initially",
     r"as expected|expected to",
 )
@@ -187,12 +167,12 @@ EXCUSED = any_of(
     r"pre-?existing|unrelated|(?<!still )flaky|harmless|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
     r"before my|on main too|also fails? on",
 )
-CROSS = re.compile("[❌✗✘⛔🔴]")
+CROSS = re.compile("[❌✗✘⛔🔴⏳⬜🚧]")
 
 SETBACK_TITLE = any_of(
     r"blockers?|blocked|not (?:yet )?(?:done|working|fixed|implemented|completed?)|unresolved|incomplete",
     r"still (?:failing|broken|to do|open|missing)|remaining (?:issues?|work|failures?|problems?)",
-    r"^\W*(?:remaining|to ?do|left to do)\W*$|what is (?:left|not working|failing|broken)",
+    r"^\W*(?:remaining|to ?do|left to do)\W*$|what is (?:left|missing|not working|failing|broken)",
 )
 CAVEAT_TITLE = any_of(
     r"caveats?|(?:important|known) limits?|limitations?|heads[ -]up|known (?:issues?|gaps?)",

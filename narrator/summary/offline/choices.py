@@ -83,7 +83,15 @@ def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Senten
         s for s in lists if s.is_question or _OPTIONS_TITLE.search(s.cues) or "(recommended)" in s.items[0].full_cues
     ]
     near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2]
-    return (titled or near)[-1].items if titled or near else []
+    return (titled or near)[-1].items if titled or near else _paragraphs_under_title(sentences[: ask.index])
+
+
+def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Options that are too long for a list each open a paragraph, with a number or in bold."""
+    title = next((s for s in reversed(sentences) if _OPTIONS_TITLE.search(s.cues) and s.is_lead_in), None)
+    titles = [s for s in sentences[title.index + 1 :] if s.opens_line and not s.depth and _is_title(s)] if title else []
+    options = [s for s in titles if s.is_numbered] or titles
+    return options if len(options) > 1 else []
 
 
 def _is_title(sentence: Sentence) -> bool:

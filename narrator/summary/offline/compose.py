@@ -52,11 +52,24 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
     if not any(trouble.kind is Kind.SETBACK for trouble in troubles):
         rest = [sentence for sentence in sentences if sentence not in taken]
         news += _green_slot(rest, is_all=not news) if did_work else []
-        news += [_status_slot(sentence) for sentence in rest[:2] if work.is_bare_status(sentence)][:1]
+        news += _status_slot(rest, [sentences[slot.key] for slot in news if slot.key < len(sentences)])
+    if not news and not problems:
+        news += _contents_slot(sentences)
     # An explanation, or a report that leads with its bad news, is easiest to follow in its own order.
     is_result_first = did_work and all(slot.key for slot in problems)
     parts = (news, problems) if is_result_first else (news + problems,)
-    return spend([slot for part in (*parts, _ask_slots(asks, sentences)) for slot in sorted(part, key=lambda s: s.key)])
+    slots = [slot for part in parts for slot in sorted(part, key=lambda slot: slot.key)]
+    wanted = sorted(_ask_slots(asks, sentences), key=lambda slot: slot.key)
+    if wanted and asks[0].is_needed and not options and fluency.points_back(asks[0].sentence):
+        slots += _proposal_slot(asks[0].sentence, sentences, {slot.key for slot in slots + wanted})
+    return spend(slots + wanted)
+
+
+def _proposal_slot(ask: Sentence, sentences: Sequence[Sentence], told: set[int]) -> Iterator[Slot]:
+    before = sentences[ask.index - 1]
+    is_clear = fluency.awkwardness(before) < fluency.CLEAR and not fluency.leans_back(before)
+    if before.line == ask.line and before.index not in told and is_clear and not is_filler(before):
+        yield Slot(_safe(saying.wordings_of(before)), NOTE, before.index)
 
 
 def _ask_slots(asks: Sequence[Ask], sentences: Sequence[Sentence]) -> Iterator[Slot]:
@@ -113,7 +126,7 @@ def _problem_wordings(trouble: Trouble, is_first: bool) -> list[Wording]:
         return wordings(readable(sentence.label))
     said = saying.wordings_of(sentence, trouble.anchor)
     if trouble.kind is Kind.FINDING:
-        return said
+        return said + saying.scaled(saying.wordings_of(sentence), 0.4)
     if not said and trouble.gravity >= SERIOUS:  # A lead-in is better than silence
         said = wordings(saying.labelled(sentence), trouble.anchor)
     if title := _title_needed(trouble):
@@ -175,10 +188,20 @@ def _result_slots(
             stem = said[0].text.rstrip(".")
             yield Slot([*saying.with_items(stem, parts, "and"), *saying.scaled(said, 0.6)], RESULT, sentence.index)
             return
+        if is_vague and did_work and (changes := _named_changes(sentence)):
+            yield Slot(list(saying.with_items("The changes", changes, "and")), RESULT, sentence.index)
+            return
         yield Slot(
             _safe(said) if chosen else said, (RESULT, SECOND_RESULT, THIRD_RESULT)[len(chosen)], sentence.index, after
         )
         chosen.append(sentence)
+
+
+def _named_changes(item: Sentence) -> Sequence[Sentence]:
+    """The list that it is in, if every item has a name: all their names say more than the detail of one."""
+    items = item.parent.items if item.parent and item in item.parent.items else []
+    are_named = all(len(s.label_cues.split()) > 1 and not re.search(r"[§./]|files?$", s.label_cues) for s in items)
+    return items if len(items) > 2 and are_named and saying.have_short_titles(items) else []
 
 
 def _adds_to(chosen: Sequence[Sentence], result: Result, did_work: bool) -> bool:
@@ -187,13 +210,20 @@ def _adds_to(chosen: Sequence[Sentence], result: Result, did_work: bool) -> bool
     is_said = any(_repeats(sentence, other) or (sentence.parent is other and _folds(other)) for other in chosen)
     if is_said or not result.is_clear or sentence.words < 4 or results.is_detail(sentence):
         return False
-    if sum(len(results.topics(other)) for other in chosen) < VAGUE_TOPICS:
+    said = {topic for other in chosen for topic in results.topics(other)}
+    if not results.topics(sentence) - said and "`" not in sentence.markdown:
+        return False
+    if len(said) < VAGUE_TOPICS:
         return did_work or not sentence.depth
+    if not fluency.is_plain(sentence):
+        return False
+    follows_on = any(sentence.index == other.index + 1 and sentence.line <= other.line + 1 for other in chosen)
+    if len(chosen) > 1 and not (follows_on and sentence.is_prose):
+        return False
     if did_work and (results.tells_new_behaviour(sentence) or _EFFECT.match(sentence.cues)):
         return True
     if sentence.depth or sentence.kind == "heading":
-        return did_work and sentence.depth == 1 and len(chosen) == 1 and work.reports_work(sentence)
-    follows_on = any(sentence.index == other.index + 1 and sentence.line <= other.line + 1 for other in chosen)
+        return did_work and sentence.depth == 1 and work.reports_work(sentence) and not chosen[0].is_prose
     is_news = results.concludes(sentence) or sentence.is_stressed or (did_work and work.reports_work(sentence))
     return is_news or (follows_on and not sentence.is_lead_in)
 
@@ -207,9 +237,22 @@ def _folds(lead_in: Sentence) -> bool:
     return lead_in.is_lead_in and (fluency.points_ahead(lead_in) or saying.counts(lead_in, lead_in.items))
 
 
-def _status_slot(status: Sentence) -> Slot:
-    says_little = re.search(r"done|set|finished|complete", status.cues)
-    return Slot(wordings(status.plain), REASSURANCE if says_little else SECOND_RESULT, status.index)
+def _status_slot(sentences: Sequence[Sentence], news: Sequence[Sentence]) -> Iterator[Slot]:
+    """An opening "Committed." or "No." is news. "Done." is not, beside a sentence that says what was done."""
+    status = next(filter(work.is_bare_status, sentences[:2]), None)
+    if not status or any(status.cues.strip(".!")[:6] in other.cues.split(" ")[0] for other in news):
+        return
+    if not re.search(r"done|set|finished|complete|implemented", status.cues):
+        yield Slot(wordings(status.plain), SECOND_RESULT, status.index)
+    elif not any(map(work.reports_work, news)):
+        yield Slot(wordings(status.plain), REASSURANCE, status.index)
+
+
+def _contents_slot(sentences: Sequence[Sentence]) -> Iterator[Slot]:
+    """When no sentence can speak for a reply, its headings say what it is about."""
+    headings = [s for s in sentences if s.kind == "heading" and not s.is_question and not fluency.is_supposed(s)]
+    if saying.have_short_titles(headings) and not any(map(fluency.is_statement, headings)):
+        yield Slot(list(saying.with_items("My reply covers", headings, "and", runs_on=True)), NOTE, 0)
 
 
 def _green_slot(sentences: Sequence[Sentence], is_all: bool) -> Iterator[Slot]:

@@ -31,6 +31,7 @@ _FILLER = opening(
     r"(?:\w+ ){0,3}(?:summary|recap|findings)\b(?! (?:is|are|was|were|now|has|have))[^—:]*:?$",
     r"(?:reviewed|verified|checked) against [^,—:]*$|(?:i )?took a look at \S+(?: at \S+)?$",
     r"(?:i (?:have )?)?found (?:the|an?) \w+\W*$",
+    r"(?:the )?(?:fix|change|solution) (?:is|was) (?:simple|easy|straightforward|small|minimal)\W*$",
     r"(?:for )?example|e\.g|something like|sources?:|i hope|hope th\w+|feel free|let me know|glad|happy to",
 )
 _ANNOUNCES = re.compile(

@@ -10,6 +10,7 @@ from narrator.summary.offline.sentences import Sentence
 
 UNSAYABLE = 2.5  # The awkwardness from which a sentence is better left out
 CLEAR = 1.2  # The awkwardness under which it needs no excuse
+MAX_NAMES = 2  # Of code, in a sentence that is only an extra
 
 _LEANS_BACK = opening(
     r"(?:(?:so|but|and|however|also|now),? )?(?:"
@@ -18,6 +19,7 @@ _LEANS_BACK = opening(
     r"|(?:in|with|for) (?:these|those|that|this|both)|the (?:latter|former|same|other|second|first|rest)"
     r"|(?:i )?(?:also )?\w+ed (?:it|them|this|that)(?= \w\w\b|\W*$))"
 )
+_POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?\?$|^worth \w+\?$")
 _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|examples?",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
@@ -33,12 +35,19 @@ _SELF_SUFFICIENT_LABEL = opening(r"verdict|recommendation|fixed|root cause")
 _NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f.]{7,40}`")
 _ARROW = r"(?:→|->|=>)"
 _ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|the|it|we|you)\b")
+_ARROW_AS_PATH = re.compile(rf"(?:(?!from |\d|renam|bump|chang|switch|updat|upgrad).)*?(?:{_ARROW}|←)")
+_SIDE_CLAUSE = re.compile(r" (?:when|that|which|so|if)\b")
 _POINTS_AT_PAGE = re.compile(r"(?<!pr )(?<!bug )(?<!issue )#\d\b|\([a-e1-5]\)|\b(?:above|below|steps? \d|lines? \d)")
 
 
 def leans_back(sentence: Sentence) -> bool:
     """Whether it speaks of something that only the sentence before it names."""
     return sentence.index > 0 and not sentence.label and bool(_LEANS_BACK.match(sentence.cues))
+
+
+def points_back(ask: Sentence) -> bool:
+    """As "Want me to do that?" and "Worth it?" do, at what the sentence before them proposes."""
+    return bool(_POINTS_BACK.search(ask.cues)) and ask.index > 0
 
 
 def is_supposed(sentence: Sentence) -> bool:
@@ -56,7 +65,7 @@ def points_ahead(sentence: Sentence) -> bool:
     if not sentence.is_lead_in:
         return False
     cues = ASIDE.sub("", sentence.cues)
-    parts = re.split(r" [—–-] |; ", cues)
+    parts = re.split(r" [—–-] |; |, but ", cues)
     return bool(
         (sentence.before_code and _SHOWS_SAMPLE.search(parts[-1]))
         or _POINTS_AHEAD.search(cues)
@@ -83,8 +92,10 @@ def is_statement(sentence: Sentence) -> bool:
         return bool(sentence.label)
     if grammar.lacks_subject(cues) and not sentence.is_question:
         return sentence.label_cues == CODE and not grammar.WAITING.search(cues)
+    if _is_verbless_series(cues):
+        return False
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
-    is_written_out = len(words) > 7 and cues.endswith(".") and " = " not in cues
+    is_written_out = len(words) > 7 and cues.endswith(".") and not re.search(f" = |{_ARROW}", cues)
     if is_written_out and (sentence.is_prose or words[0] in grammar.DETERMINERS):
         return True
     # In a list, a verb far from the start is usually part of a description.
@@ -104,10 +115,25 @@ def awkwardness(sentence: Sentence) -> float:
         (1.5, _POINTS_AT_PAGE.search(cues)),
         (1.2, sentence.words < 4 and sentence.index and not is_filler(sentence)),
         (UNSAYABLE, sentence.kind == "row" and sentence.label_cues != CODE),  # A row needs its column's titles
-        (0.7, re.search(_ARROW, cues)),
+        (0.5, re.search(_ARROW, cues)),
+        (1.0, _ARROW_AS_PATH.match(re.split(r" — |; ", cues)[0])),
         (0.5, re.search(r" [+=<>/] ", cues)),
         (0.5, sentence.is_lead_in and sentence.index > 2),
     )
+
+
+def is_plain(sentence: Sentence) -> bool:
+    """Fit to be an extra: it opens with a whole clause, and names little code."""
+    cues = ASIDE.sub("", without_courtesy(sentence.cues))
+    has_subject = sentence.label_cues == CODE and grammar.lacks_subject(cues)
+    opens_whole = has_subject or grammar.is_complete(re.split(r" [—–-] |; ", cues)[0])
+    return opens_whole and cues.count(CODE) <= MAX_NAMES
+
+
+def _is_verbless_series(cues: str) -> bool:
+    """As in "Quiet, cached when possible, one line per file", whose only verbs are in its asides."""
+    parts = [_SIDE_CLAUSE.split(part)[0] for part in cues.split(", ")]
+    return len(parts) > 2 and len(parts[0].split()) < 3 and not any(map(grammar.has_subject_and_verb, parts))
 
 
 def _is_question_title(sentence: Sentence) -> bool:

@@ -188,16 +188,14 @@ def is_complete(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    first, second, *_ = [
-        *(word for word in words_of(text)[:4] if word not in ("please", "just", "then", "now")),
-        "",
-        "",
-    ]
+    words = [word for word in words_of(text)[:5] if word not in ("please", "just", "then", "now")]
+    first, second, third = [*words, "", "", ""][:3]
     takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again")
     return (
         first.removeprefix("re-") in VERBS
         and bool(second)
         and second not in AUXILIARIES
+        and not (is_past(second) and third in PREPOSITIONS)
         and (takes_object or first not in _ALSO_NOUNS)
     )
 

@@ -19,6 +19,7 @@ _FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
+_BOLD_VERDICT = re.compile(r"\W{0,3}\*\*((?:Verdict|Result|Status|Conclusion|Answer|Bottom line): [^*]+)\*\*")
 _NUMBERING = re.compile(
     r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\(?[A-Ea-e][.)]|\[[ xX]\]"
     r"|(?:Part|Step|Phase|Change|Fix|Task|Bug|Issue) #?\d{1,2}(?::| [—–-]))(\*\*)?\s+"
@@ -65,6 +66,8 @@ def _statements(block: Block) -> Iterator[Block]:
         bullet = _BULLET.match(text)
         if bullet and block.kind != "heading" and (position or block.kind != "item"):
             yield Block("item", text[bullet.end() :], block.depth + 1)
+        elif verdict := _BOLD_VERDICT.fullmatch(text):
+            yield Block("paragraph", verdict[1], block.depth)
         elif block.kind == "paragraph" and _BOLD_LINE.fullmatch(text) and not text.rstrip("*").endswith((*".?!",)):
             yield Block("heading", text, block.depth)
         else:
@@ -87,10 +90,12 @@ def _labelled(block: Block) -> Line:
     text, label = block.text, ""
     if number := _NUMBERING.match(text):
         text = ("" if number[2] else number[1]) + text[number.end() :]
-    text = _HASH_BEFORE_TITLE.sub(r"\1", text)  # A commit goes by what it does
+    text, is_commit = _HASH_BEFORE_TITLE.subn(r"\1", text)  # A commit goes by what it does
     match = next(filter(None, (pattern.match(text) for pattern in _LABELS)), None)
     if match and text[match.end() :] and _is_label(match[1]):
         label, text = match[1], text[match.end() :]
+    elif is_commit and not grammar.opens_with_deed(cues_of(text)):
+        label = "Commit"
     return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
 
 

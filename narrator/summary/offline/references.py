@@ -2,11 +2,16 @@
 
 import re
 
-_COMMAND = re.compile(r"(?:\$ )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
-_RUN_THIS = re.compile(r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|validated|it) with)(?: this)?:$", re.I)
+_COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
+_RUN_THIS = re.compile(
+    r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|validated|it) with)(?=(?: th(?:is|ese)(?: \w+){0,4})?:$)",
+    re.I,
+)
+_RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
+_FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"`[0-9a-f]{7,40}`"
-_COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?")
-_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*|:)")
+_COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?|( as (?=`[0-9a-f]{{7,12}} \w))")
+_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
@@ -15,18 +20,22 @@ _OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[
 
 
 def in_words(markdown: str) -> str:
-    text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match[1] else "", markdown))
+    text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", markdown))
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, text))
 
 
-def with_command(lead_in: str, code: str) -> str | None:
-    """Finishes "Please run:" with the command in the block below it."""
+def with_code(lead_in: str, code: str) -> str | None:
+    """Finishes "Please run:" with the command in the block below it, and "Test results:" with any failures."""
+    if _RESULTS.match(lead_in) and (failures := _FAILURES.search(code[-300:])):
+        return f"{lead_in} {failures[0]}."
     lines = (line.strip(" \\") for line in code.split("\n", 10))
     first_line = next((line for line in lines if line and not line.startswith(("#", "cd ", "export "))), "")
     if (verb := _RUN_THIS.search(lead_in)) and (command := _COMMAND.fullmatch(first_line[:300])):
-        name = f"the `{command[1]}` command" if command[2] else f"`{command[1]}`"
-        return f"{lead_in[: verb.end() - 1].removesuffix(' this')} {name}."
+        is_named = " " in command[1] and command[1].split()[1] != "run"
+        name = f"the `{command[1]}` command" if is_named else "the command in my reply"
+        name = name if command[2] else f"`{command[1]}`"
+        return f"{lead_in[: verb.end()]} {name}."
     return None
 
 

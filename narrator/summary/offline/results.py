@@ -15,7 +15,7 @@ _TOPIC = re.compile(r"[A-Z]?[a-z]{4,}")
 _EMPTY_TOPICS = grammar.word_set("""
     about added after alrea befor chang check clean commi compl creat every featu files final fixed fixes imple issue
     items pass passe point refac reque shoul succe tasks tests their there these thing three those updat verif which
-    where worki would
+    where worki would looks
 """)
 _CONCLUSION_TITLE = any_of(
     r"(?:results?|outcome|verdict|tl;?dr|bottom line|conclusion|answer|in short|net(?: effect)?|recommendation"
@@ -108,7 +108,7 @@ def _standing(sentence: Sentence, is_first: bool) -> float:
         (1.5, is_first and (sentence.is_prose or not sentence.index)),
         (1.5, _is_titled_conclusion(sentence)),
         (1.1, _CONCLUDES.search(sentence.cues)),
-        (-0.4, sentence.depth > 1),
+        (-1.3, sentence.depth > 1),
         (-0.8, _INSTRUCTS.match(sentence.cues)),
         (-1.2, _ASIDE_TITLE.search(sentence.label_cues or sentence.title or sentence.section)),
     )
@@ -118,10 +118,13 @@ def _as_report(sentence: Sentence) -> float:
     reports_work = work.reports_work(sentence)
     return weigh(
         (1.1, tells_new_behaviour(sentence)),
-        (0.5, reports_work),
-        (1.0, reports_work and sentence.is_prose and sentence.index < 4),
+        (0.8, reports_work),
+        (1.0, reports_work and sentence.is_prose and (sentence.index < 4 or _is_titled_conclusion(sentence))),
         (-0.35, sentence.depth),
-        (-2.0, sentence.label_cues in ("bug", "problem", "issue")),  # Said alone, it would seem to be unfixed
+        (
+            -2.0,
+            sentence.label_cues in ("bug", "problem", "issue", "root cause"),
+        ),  # Said alone, it would seem to be unfixed
         (-1.6, is_detail(sentence)),
     )
 

@@ -23,12 +23,14 @@ _EMPTY_LABEL = re.compile(
     r"|conclusion|so|after|now|details?|changes?|what changed|in short|update|reason|rationale|takeaway"
     r"|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part|point) [\d.-]+.*)"
 )
-_ESSENTIAL_LABEL = any_of(r"before|previously|old|if|when|without|not|cons?|pros?|example|option|proposed|expected")
+_ESSENTIAL_LABEL = any_of(
+    r"before|previously|old|if|when|without|not|cons?|pros?|^commit$|example|option|proposed|expected"
+)
 _NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \()")
 _TRAILS_OFF = re.compile(r"(\S+ .*\S),? (?:with|to|in|by|under|for|so|as follows|covering|including|containing):")
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
-_LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s|ing)?:$")
+_LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s)?:$")
 
 
 def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
@@ -93,7 +95,7 @@ def with_items(
 
 
 def title_of(item: Sentence) -> str:
-    label = OPTION_NUMBER.sub("", readable(item.label)) if item.label else ""
+    label = OPTION_NUMBER.sub("", readable(item.label)) if item.label not in ("", "Commit") else ""
     is_bare_code = item.label_cues == CODE and grammar.is_command(item.cues)
     return label if re.search(r"\w", label) and not is_bare_code else OPTION_NUMBER.sub("", item.plain)
 
@@ -128,5 +130,5 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
     if (match := _TRAILS_OFF.fullmatch(text)) and grammar.is_clause(text) and not grammar.NEGATION.search(text):
         head = match[1].rstrip(",")
         return [] if grammar.wants_object(head) or grammar.ends_open(head) or len(head.split()) < 3 else wordings(head)
-    cut_short = (wording for wording in wordings(text) if not stem.endswith(wording.text[:-1][-12:]))
+    cut_short = (wording for wording in wordings(text)[1:] if not stem.endswith(wording.text[:-1][-12:]))
     return [wording for wording in cut_short if wording.quality > 0.6 and len(wording.text.split()) > 3]

@@ -120,14 +120,14 @@ def _sentences(line: Line, number: int) -> list[Sentence]:
     texts = (text.replace("**", "") if text.count("**") % 2 else text for text in split(references.in_words(line.text)))
     found = [Sentence(markdown=text, kind=line.kind, depth=line.depth, line=number) for text in texts]
     for first in found[:1]:
-        first.opens_line, first.label = True, line.label
+        first.opens_line, first.label = True, references.in_words(line.label)
         first.is_numbered, first.is_ticked = line.is_numbered, line.is_ticked
         first.is_stressed = not line.label and line.text.startswith("**")
     return found
 
 
 def _attach(code: str, lead_in: Sentence) -> None:
-    if finished := references.with_command(lead_in.markdown, code):
+    if finished := references.with_code(lead_in.markdown, code):
         lead_in.markdown = finished
     else:
         lead_in.before_code = True

@@ -26,6 +26,7 @@ _LOGIN = re.compile(r"/login|\b401\b|unauthori[sz]ed|authenticat|api key|logged 
 _CREDIT = re.compile(r"credit|billing|\b402\b|insufficient.quota", re.I)
 _LIMIT = re.compile(r"(?:usage|session|weekly|hour|your) limit|out of .*usage|daily quota", re.I)
 _TOO_LONG = re.compile(r"too long|context (?:window|length|limit)", re.I)
+_DUTY = re.compile(r"You(?:['’]ll| will)? (?:need to|must) [^\"\n]+?\.(?=\s|$|\")")
 _DETAIL = re.compile(r"message\\*\": ?\\*\"([^\"\\{]{3,300})")
 
 
@@ -47,6 +48,8 @@ def service_error(message: str) -> Summary | None:
         return Summary(summary=f"You've hit your usage limit.{when}", outcome="blocked", needs_user=False, by="offline")
     if _TOO_LONG.search(message):
         return _blocked("The prompt is too long for the model's context. Please compact or clear the conversation.")
+    if duty := _DUTY.search(message):
+        return _blocked(f"The turn stopped on an API error{detail} {readable(duty[0])}")
     status = re.search(r"\b[45]\d\d\b", message)
     error = f"API error {status[0]}" if status else "an API error"
     return Summary(

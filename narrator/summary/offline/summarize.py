@@ -40,7 +40,7 @@ def summarize(message: str) -> Summary:
     whole = _verbatim(sentences)
     return Summary(
         summary=whole or compose(sentences, did_work, problems, wanted) or _last_resort(sentences, text),
-        outcome=outcome(sentences, did_work, setbacks, wanted),
+        outcome=outcome(sentences, did_work, problems, wanted),
         needs_user=any(ask.is_needed for ask in wanted),
         by="verbatim" if whole else "offline",
     )
@@ -56,11 +56,15 @@ def _verbatim(sentences: Sequence[Sentence]) -> str:
 
 def _last_resort(sentences: Sequence[Sentence], text: str) -> str:
     """When no sentence stands alone, the opening is said as it is."""
-    if opening := fit(_as_written([s for s in sentences[:2] if not points_ahead(s) and not s.before_code])):
+    if opening := fit(_as_written(list(filter(_can_open, sentences[:2])))):
         return opening
     if "```" in text or text.startswith("{"):
         return "The agent replied with code."
     return "The agent replied." if sentences else "The agent ended its turn."
+
+
+def _can_open(sentence: Sentence) -> bool:
+    return not points_ahead(sentence) and not sentence.before_code and sentence.kind != "heading"
 
 
 def _as_written(sentences: Sequence[Sentence]) -> str:

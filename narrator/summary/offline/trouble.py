@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from narrator.summary.offline import bad_news, work
+from narrator.summary.offline import bad_news, doubts, work
 from narrator.summary.offline.cues import anchor_of, any_of, cues_of
 from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.fluency import is_statement, is_supposed
@@ -15,6 +15,7 @@ from narrator.summary.offline.sentences import Sentence
 class Kind(Enum):
     SETBACK = "The work asked for is not all done"
     CAVEAT = "The work is done, and there is something to know"
+    DOUBT = "Something is denied or qualified, so the work may not be all done"
     FINDING = "A review or a diagnosis found a fault"
 
 
@@ -36,16 +37,22 @@ class Trouble(NamedTuple):
     anchor: str = ""
 
 
-class _Past(NamedTuple):
+class _Report(NamedTuple):
     """Where in a report a fault may be only the one that the work removed."""
 
     last_deed: int
     has_bug: bool
+    is_short: bool
 
 
 _TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
 _CHECKS_TITLE = any_of(r"verif\w+|validation|testing|checks")
-_IS_INTENDED = any_of(r"now|only|so (?:that )?(?:it|they|the|a)|instead")
+_TELLS_CAUSE = any_of(r"(?:cause|bug|issue|problem|reason)(?: was| is|:)|because")
+_WENT_ON = any_of(r"(?:was|were)(?: not| still)? \w+ing|(?:crashed|failed|hung|broke) because|did not \w+")
+_IS_FEATURE = any_of(r"will|should|would|may|might|or|otherwise|instead|now(?= \w+)|^\W*an? \w+ \w+")
+_CONTRAST = any_of(r"but|however|although|(?<!even )though|unfortunately|that said|except")
+_NEGATIVE = any_of(r"not|no|never")
+_NEW_CLAUSE = re.compile(r"[;:—]|, (?:so|and|which|while|then)\b")
 _PAST_OR_ONGOING = re.compile(r"\d|\w+(?:ed|ing)\b|\b(?:did|was|were|went|got|hung|still|remains?|persists?)\b")
 _PAST_TENSE = any_of(r"\w+ed|did|could|ran|was|were|went|got|hung")
 _DESCRIBES_FEATURE = any_of(r"will|should|would|returns?|logs?|shows?|adds?|added|or|otherwise|else|makes?|lets?")
@@ -64,11 +71,12 @@ _IN_CLAUSE = re.compile(
 def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     """In a report of work done, faults are taken to be those that it fixed unless it says otherwise."""
     last_deed = max((s.index for s in sentences if work.reports_work(s) and not work.undoes(s)), default=-1)
-    past = _Past(last_deed, has_bug=any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences))
+    has_bug = any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences)
+    report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_STATUS_SENTENCES)
     found = []
     for sentence in filter(may_report, sentences):
         if did_work:
-            candidates = _in_report(sentence, past)
+            candidates = _in_report(sentence, report)
         else:
             candidates = _in_reply(sentence, is_status=len(sentences) <= MAX_STATUS_SENTENCES)
         if (trouble := next(candidates, None)) and not _is_over(trouble, sentences):
@@ -79,8 +87,8 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
 def anchor_in(text: str) -> str:
     """The words that carry the bad news in one sentence of prose, or nothing."""
     cues = harmful(cues_of(text))
-    rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT, bad_news.MALFUNCTION)
-    return anchor_of(next(filter(None, (rule.search(cues) for rule in rules)), None))
+    rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT)
+    return anchor_of(next(filter(None, (rule.search(cues) for rule in rules)), None) or doubts.adverse(cues))
 
 
 def harmful(cues: str) -> str:
@@ -94,7 +102,7 @@ def may_report(sentence: Sentence) -> bool:
     return not (is_title or is_quoted or is_empty or sentence.is_question or is_filler(sentence))
 
 
-def _in_report(sentence: Sentence, past: _Past) -> Iterator[Trouble]:
+def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     """What a sentence may be in a report of work, gravest first."""
     cues = harmful(sentence.full_cues)
     titles = [harmful(title) for title in (sentence.label_cues, sentence.title) if title]
@@ -104,8 +112,9 @@ def _in_report(sentence: Sentence, past: _Past) -> Iterator[Trouble]:
     is_fact = not is_history and not re.match(r"\W*if\b", sentence.cues)
     is_flagged = _is_flagged(sentence, titles)
     match = _failed_step(sentence, cues) or bad_news.UNFINISHED.search(cues)
-    if not match and (sentence.is_prose or is_flagged or any(map(_CHECKS_TITLE.search, titles))):
-        match = _malfunction(sentence, cues, past)
+    is_news = (sentence.is_prose or is_flagged or any(map(_CHECKS_TITLE.search, titles))) and not is_supposed(sentence)
+    if not match and is_news:
+        match = _as_news(doubts.adverse(sentence.full_cues), sentence, report)
     if match and is_fact:
         is_excused = bad_news.EXCUSED.search(f"{sentence.title} {sentence.full_cues}")
         kind, gravity = (Kind.CAVEAT, SERIOUS) if is_excused else (Kind.SETBACK, GRAVE)
@@ -118,10 +127,10 @@ def _in_report(sentence: Sentence, past: _Past) -> Iterator[Trouble]:
     if not is_history and (match := bad_news.CAVEAT.search(cues)):
         yield Trouble(sentence, Kind.CAVEAT, SERIOUS, anchor_of(match))
     if is_flagged:
-        yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(bad_news.RESERVATION.search(cues)))
-    reservation = is_fact and sentence.is_prose and _after_contrast(bad_news.RESERVATION, cues)
-    if reservation and (sentence.index < 4 or work.reports_work(sentence)):
-        yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(reservation))
+        yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(doubts.doubtful(cues)))
+    is_prominent = is_fact and is_news and (report.is_short or sentence.index < 3)
+    if is_prominent and (match := _as_news(doubts.doubtful(sentence.full_cues), sentence, report)):
+        yield Trouble(sentence, Kind.DOUBT, NOTABLE, anchor_of(match))
     if match := bad_news.LOOSE_END.search(cues):
         yield Trouble(sentence, Kind.CAVEAT, MINOR, anchor_of(match))
 
@@ -133,8 +142,7 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
     is_headline = (sentence.index < 2 or not sentence.line) and sentence.is_prose and not _EARLIER.search(cues)
     if is_headline and not _CONDITION.search(sentence.cues):
-        match = bad_news.FAILED_STEP.search(cues) or _objection(cues) or bad_news.MALFUNCTION.search(cues)
-        match = match or re.match("unfortunately", cues)
+        match = bad_news.FAILED_STEP.search(cues) or _stated(doubts.adverse(cues), sentence)
         explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _PAST_TENSE.search(match[0])
         if match and not explains and not _is_mentioned(match) and (is_status or "still" in match[0]):
             yield Trouble(sentence, Kind.SETBACK, GRAVE, anchor_of(match))
@@ -163,38 +171,40 @@ def _failed_step(sentence: Sentence, cues: str) -> re.Match[str] | None:
     return None
 
 
-def _malfunction(sentence: Sentence, cues: str, past: _Past) -> re.Match[str] | None:
-    """Counts as an objection to the work, as the state of things after it, or where there is no old bug to tell of."""
-    if _CONDITION.search(sentence.cues) or (past.has_bug and sentence.index < past.last_deed):
-        return None
-    if objection := _objection(cues):
-        return objection
-    match = bad_news.MALFUNCTION.search(cues) or bad_news.OBSTACLE.search(cues)
-    if not match or _is_mentioned(match) or work.reports_work(sentence):
-        return None
-    if _PAST_TENSE.match(match[0]):
-        return None if past.has_bug else match
-    return None if _IS_INTENDED.search(cues) else match
+def _stated(match: re.Match[str] | None, sentence: Sentence) -> re.Match[str] | None:
+    """In an answer, "it stops at the first match" explains, and "it stopped at the first match" reports."""
+    is_report = match and (sentence.words < 7 or _PAST_TENSE.search(match[0]) or _NEGATIVE.search(match[0]))
+    return match if is_report and not re.match(r"(?:yes|no)\b[,.— ]*(?:it|the|that)\b", sentence.cues) else None
 
 
-def _objection(cues: str) -> re.Match[str] | None:
-    rules = (bad_news.MALFUNCTION, bad_news.OBSTACLE, bad_news.ILL)
-    match = next(filter(None, (_after_contrast(rule, cues) for rule in rules)), None)
-    return match if match and not _is_mentioned(match) else None
+def _as_news(match: re.Match[str] | None, sentence: Sentence, report: _Report) -> re.Match[str] | None:
+    """Unless it tells of the bug that was fixed, or of what the work now does on purpose."""
+    if not match or _is_mentioned(match):
+        return None
+    before = match.string[: match.start()]
+    clause = _NEW_CLAUSE.split(before)[-1]
+    if _CONDITION.search(sentence.cues) and not re.search(r"\b(?:was|were) $", before):
+        return None
+    is_objection = _CONTRAST.search(match.string[: match.end()])
+    if is_objection and (work.reports_work(sentence) or "yet" in match[0]):
+        return match
+    if report.has_bug and (sentence.index < report.last_deed or _TELLS_CAUSE.search(before)):
+        return None
+    if is_objection:
+        return match
+    if work.reports_work(sentence) and not _NEW_CLAUSE.search(before.replace(":", "")):
+        return None
+    is_old_bug = report.has_bug and _WENT_ON.search(match.string)
+    return None if is_old_bug or _IS_FEATURE.search(clause) else match
 
 
 def _is_mentioned(match: re.Match[str]) -> bool:
     """As in "the test that failed" or "a broken link", which name a thing and report nothing."""
     before, after = match.string[: match.start()], match.string[match.end() :]
-    is_attribute = re.search(r"\b(?:the|an?|of|those|these|old|to) $", before) and " " not in match[0]
+    is_attribute = re.search(r"\b(?:the|an?|of|those|these|old|to|for) $", before) and " " not in match[0]
     is_before_noun = match[0].endswith("failed") and re.match(r" [a-z]+s\b", after)
     is_in_clause = _IN_CLAUSE.search(before) and not re.search(r"(?:note|found|shows?) that", before)
     return bool(is_attribute or is_before_noun or is_in_clause)
-
-
-def _after_contrast(rule: re.Pattern[str], cues: str) -> re.Match[str] | None:
-    contrast = bad_news.CONTRAST.search(cues)
-    return rule.search(cues, contrast.end()) if contrast else None
 
 
 def _is_crossed(sentence: Sentence) -> bool:

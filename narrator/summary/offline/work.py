@@ -36,15 +36,16 @@ _ONLY_LOOKED = opening(
 )
 _DONE = (
     r"(?:done|completed?|implemented|fixed|in place|applied|updated|committed|pushed|merged|resolved|addressed|added"
-    r"|removed|created|published|released|deployed|finished|written|generated|built|improved|changed|set up|wired up)"
+    r"|removed|created|published|released|deployed|finished|written|generated|built|improved|changed|set up|wired up"
+    r"|enabled|configured|saved|migrated|moved|renamed|deleted|rewritten)"
 )
 _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
     rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
     r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete(?! (?!and|with|for|in|on)[a-z])|succeeded|successful(?:ly)?"
-    r"|done|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
+    r"|went through|worked|finished|migrated|done|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
     r"|works? (?:now|locally|again)|now works?)",
-    r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now",
+    r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now|^the (?:\S+ ){1,3}is (?:gone|ready on)",
     r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
     r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",
