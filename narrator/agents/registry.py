@@ -34,7 +34,7 @@ def interpret(report: Report) -> AgentEvent | None:
     return ADAPTERS[report.agent](report)
 
 
-def read_final(event: AgentEvent) -> AgentEvent:
+def read_final(event: AgentEvent, turn_started: float = 0) -> AgentEvent:
     """Fill in the text from the transcript. Blocks while the client may still be flushing it."""
     age_s = max(time.time() - event.time, 0)
     hook_ran = time.monotonic() - age_s
@@ -43,6 +43,8 @@ def read_final(event: AgentEvent) -> AgentEvent:
         if not event.transcript or os.path.exists(event.transcript) or waited_s >= FLUSH_WAIT_S:
             found = ending(_READERS[event.agent](event.transcript), event.time, event.turn)
             if waited_s >= found.doubt_s:
+                if found.doubt_s == FLUSH_WAIT_S and 0 < found.time < turn_started:
+                    return replace(event, text="")  # Nothing of this turn was ever flushed
                 return replace(event, text=found.text, kind="error" if found.kind == "error" else event.kind)
         time.sleep(_POLL_S)
 

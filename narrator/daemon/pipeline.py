@@ -151,7 +151,7 @@ class Pipeline:
         settings, reason_to_mute = self._configuration.settings, ""
         try:
             if event.text is None:
-                event = await asyncio.to_thread(registry.read_final, event)
+                event = await asyncio.to_thread(registry.read_final, event, event.time - ran_s if ran_s else 0)
             summary = drafts.offline_summary(event)
             self._revise(entry, event, summary)
             reason_to_mute = quiet.reason_to_mute(entry.briefing, event.attended, ran_s, settings)

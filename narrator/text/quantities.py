@@ -183,8 +183,8 @@ say_quantities = Rewrite(
     (r"(?<=[a-z]):(\d{4,5})\b", r" port \1"),
     (r"\b(\d{4,5}):(\d{2,5})\b", lambda m: f"{_in_pairs(m[1])} to {_in_pairs(m[2])}"),
     (
-        r"(?i)\bports? (?:(?:is|to|from) )?\d{3,5}\b(?:(?:,| and| or| to| instead of) \d{3,5}\b){0,5}",
-        lambda m: re.sub(r"\d+", lambda number: _in_pairs(number[0]), m[0].replace("port port", "port")),
+        r"(?i)\b(?:port +)?ports? (?:(?:is|to|from) )?\d{3,5}\b(?:(?:,| and| or| to| instead of) \d{3,5}\b){0,5}",
+        lambda m: re.sub(r"\d+", lambda number: _in_pairs(number[0]), re.sub(r"(?i)port +port", "port", m[0])),
     ),
     (rf"{_START}(\d{{1,3}}(?:\.\d{{1,3}}){{3}})(?:/(\d\d?))?(?!\.?\d)", _address),
     # Dates and times

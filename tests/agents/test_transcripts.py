@@ -77,6 +77,13 @@ def test_nothing_stands_in_for_this_turns_missing_text(this_turn, home):
     assert registry.read_final(turn_end(write_records(home / "t", EARLIER_TURN + this_turn))).text == ""
 
 
+def test_without_a_turn_id_an_earlier_turn_is_known_by_its_time(home):
+    dated = [{**record, "timestamp": "2026-01-01T00:00:00Z"} for record in EARLIER_TURN]
+    event = turn_end(write_records(home / "t", dated), turn="")
+    assert registry.read_final(event, turn_started=event.time - 5).text == ""
+    assert registry.read_final(event, turn_started=1).text == "Stale."
+
+
 @pytest.mark.parametrize("turn", ["now", ""], ids=["with the turn's id", "an older client"])
 @pytest.mark.parametrize("flushed", [0, 3, 4])
 def test_text_that_is_flushed_after_the_hook_is_waited_for(flushed, turn, home, monkeypatch):
