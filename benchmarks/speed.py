@@ -58,12 +58,13 @@ def model(ours, _):
 
         def time_to_say(message):
             cache.clear()
+            time.sleep(0.5)  # For the engine to drop what was skipped
             took = ours.first_sound_ms(message)
             ours.skip()
             return took, ours.finish()["by"]
 
-        for index, server.reply in enumerate(BRIEFINGS[12:21]):
-            if is_first := index % 3 == 0:
+        for index, server.reply in enumerate(BRIEFINGS[36:56]):
+            if is_first := index % 4 == 0:
                 ours.start(**server.settings())
             took, by = time_to_say(server.reply + _DETAIL)
             assert by == server.settings()["model"], ours.finish()

@@ -43,11 +43,11 @@ class Plan:
 
 
 def window_edges(start: int, stop: int) -> list[int]:
-    """Small windows come sooner, and large ones waste less on context."""
+    """Small windows come sooner, and large ones waste less on context. The second has the least time to spare."""
     edges, size = [start], float(_FIRST_WINDOW)
     while edges[-1] + size * 1.25 < stop:
         edges.append(edges[-1] + int(size))
-        size = min(size * _GROWTH, _MAX_WINDOW)
+        size = min(size * _GROWTH, _MAX_WINDOW) if len(edges) > 2 else size
     return [*edges, stop]
 
 
@@ -94,9 +94,9 @@ class Fast:
             began = time.monotonic()
             left, right = max(start - _CONTEXT, 0), min(stop + _CONTEXT, total)
             first, last = max(start - _LATE_CONTEXT, 0), min(stop + _LATE_CONTEXT, total)
-            if wave.shape[1] < right * FRAME:
+            if wave.shape[1] < min(right + 1, total) * FRAME:
                 # The phase is a running sum, so the wave always starts from the beginning.
-                (wave,) = self._oscillator(pitch=plan.pitch[..., : right + 1 if start == edges[0] else total])
+                (wave,) = self._oscillator(pitch=plan.pitch[..., : 4 * right if index else right + 1])
             (source,) = self._analyser(wave=wave[:, left * FRAME : right * FRAME])
             span = {"first": np.array([first - left]), "last": np.array([last - left])}
             computed = self._vocoder(frames=plan.frames[left:right], source=source, **span, **norms)[0]
@@ -104,5 +104,5 @@ class Fast:
             samples[: len(_BLEND)] = overlap + (samples[: len(_BLEND)] - overlap) * _BLEND
             overlap = beyond[: len(_BLEND)]
             cost = (time.monotonic() - began) / ((stop - start) * _FRAME_S)
-            silence = (start if start == edges[0] else 0) * FRAME, (total - stop if stop == edges[-1] else 0) * FRAME
+            silence = (0 if index else start) * FRAME, (total - stop if stop == edges[-1] else 0) * FRAME
             yield Chunk(np.pad(samples, silence), cost, tuple(np.diff(edges[index + 1 :]) * _FRAME_S))

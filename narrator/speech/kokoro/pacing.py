@@ -10,6 +10,7 @@ from narrator.speech.kokoro.piece import Chunk
 from narrator.speech.synthesizer import Samples
 
 _MARGIN = 1.25
+_HICCUP_S = 0.03
 _HORIZON_S = 20  # Longer than a briefing. A longer text on a slow machine is said in stretches.
 
 
@@ -17,7 +18,7 @@ def _lead_needed_s(chunk: Chunk) -> float:
     needed = work = made = 0.0
     for length_s in chunk.ahead_s:
         work += length_s * chunk.cost * _MARGIN
-        needed = max(needed, work - made)
+        needed = max(needed, work - made + _HICCUP_S)
         made += length_s
     return min(needed, _HORIZON_S)
 

@@ -34,7 +34,7 @@ _SPELLINGS = {
 # Without its stress an opening "I" is too faint to hear, and the model slurs some pairs that espeak runs together.
 _ENGLISH_WORDS = {
     "I": "ˌI", "Im": "ˌIm", "Iv": "ˌIv", "Il": "ˌIl", "Id": "ˌId", "ə": "ɐ", "ən": "ɐn", "əm": "ɐm", "ðɪ": "ði",
-    "Iəm": "ˌI ɐm", "fəɹə": "fɔɹ ɐ", "fəɹən": "fɔɹ ɐn", "ðˌəTɪt": "ðæt ɪt", "ðˌətɪt": "ðat ɪt",
+    "Iəm": "ˌI ɐm", "fəɹə": "fɔɹ ɐ", "fəɹən": "fɔɹ ɐn", "ðˌəTɪt": "ðæt ɪt", "ðˌatɪt": "ðat ɪt",
 }  # fmt: skip
 _ESPEAK_NAMES = {"en-gb": "en", "fr-fr": "fr"}
 

@@ -34,7 +34,7 @@ def test_a_briefing_never_stalls_however_slow_the_machine(lengths_s, cost):
 
 
 def test_a_quick_machine_starts_with_the_first_chunk():
-    assert play([0.125, 0.25, 0.5, 1, 1], 0.25)[0] == 0.125 * 0.25
+    assert play([0.125, 0.125, 0.25, 0.5, 1], 0.25)[0] == 0.125 * 0.25
 
 
 def test_a_slow_machine_starts_before_all_is_made():
