@@ -1,4 +1,4 @@
-"""Scores the offline summarizer on labelled messages: `python -m benchmarks.summaries.quality CORPUS`."""
+"""Scores the offline summarizer on labelled messages: `python -m benchmarks.summaries.quality [CORPUS]`."""
 
 import argparse
 import re
@@ -11,8 +11,7 @@ from narrator.events import BAD_NEWS, Summary
 from narrator.summary.offline.budget import fits
 from narrator.summary.offline.summarize import summarize
 
-SETS = ("development", "held_out", "fresh")
-MEASURES = ("all groups", "result", "problem", "ask", "needs_user", "false done", "false alarm", "too long")
+MEASURES = ("all groups", "result", "problem", "ask", "needs_user", "false done", "false alarm", "done", "too long")
 
 
 def mentions(group: dict, text: str) -> bool:
@@ -31,6 +30,7 @@ def marks(row: dict, briefing: Summary) -> Iterator[tuple[str, bool]]:
         yield "false done", briefing.outcome == "done"
     if row["outcome"] == "done" and "problem" not in dict(groups):
         yield "false alarm", briefing.outcome in BAD_NEWS
+        yield "done", briefing.outcome == "done"
 
 
 def report(name: str, labelled: list[dict], show: bool) -> None:
@@ -44,19 +44,25 @@ def report(name: str, labelled: list[dict], show: bool) -> None:
     print(f"{name}:", ", ".join(f"{measure} {sum(counts[measure])}/{len(counts[measure])}" for measure in MEASURES))
 
 
+def labelled_sets(corpus: Path | None) -> Iterator[tuple[str, list[dict]]]:
+    here = Path(__file__).parent
+    if corpus:
+        known = messages(corpus)
+        yield "corpus", [row for row in known.values() if "must_say" in row and "non_english" not in row["tags"]]
+        yield "more", [known[labels["id"]] | labels for labels in rows(here / "more.jsonl")]
+    for name in ("written", "written_blind"):
+        yield name, rows(here / f"{name}.jsonl")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="the folder with labelled.jsonl and unlabelled.jsonl")
-    parser.add_argument("--only", choices=("corpus", *SETS), help="score one set")
+    parser.add_argument("corpus", type=Path, nargs="?", help="the folder with labelled.jsonl and unlabelled.jsonl")
+    parser.add_argument("--file", type=Path, help="score only this file of labelled messages")
     parser.add_argument("--show", action="store_true", help="print each briefing")
     options = parser.parse_args()
-    known = messages(options.corpus)
-    sets = {"corpus": [row for row in known.values() if "must_say" in row and "non_english" not in row["tags"]]}
-    for name in SETS:
-        sets[name] = [known[labels["id"]] | labels for labels in rows(Path(__file__).with_name(f"{name}.jsonl"))]
+    sets = {options.file.stem: rows(options.file)} if options.file else dict(labelled_sets(options.corpus))
     for name, labelled in sets.items():
-        if options.only in (None, name):
-            report(name, labelled, options.show)
+        report(name, labelled, options.show)
 
 
 if __name__ == "__main__":

@@ -40,6 +40,7 @@ def _code(match: Match) -> str:
     code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code).strip()
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
+    code = re.sub(r"(?<=[\"':=])\*(?=[\"']|$)", "star", code)
     code = re.sub(r"(?<=[a-z)]) / (?=[\w(])", " ÷ ", code)
     code = re.sub(r"(?<=[\w)])->(?=\w)", "." if re.match(r"\$|(?:this|self|obj|ptr|ctx)\b", code) else "->", code)
     code = re.sub(r"(?<=\w)\?(?=: ?\w)| \./\.\.\.$", "", code)  # An optional field; all of a Go module

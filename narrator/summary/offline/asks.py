@@ -83,7 +83,7 @@ _THEN_MINE = re.compile(r"(?!let me|say the word|or )(.{1,120}?),? (?:and|then|s
 _PRECONDITION = re.compile(r"(?:before|to (?:finish|complete|unblock|continue)|for (?:it|this) to)\b[^,]*, (.*)")
 _DUTY_TITLE = any_of(
     r"action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)",
-    r"you need to|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
+    r"you need to|(?:steps?|left|to do) for you|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
 )
 _QUESTIONS_TITLE = any_of(r"questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input")
 _RETRY = opening(r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)")
@@ -151,7 +151,8 @@ def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
         return Ask(sentence, Urge.DECISION)
     if _PLEASANTRY.search(cues) and (did_work or not has_choices):
         return Ask(sentence, Urge.HINT)
-    if not _OFFER.search(cues) and not (is_command(cues) and _HOUSEKEEPING.search(cues)):
+    is_offer = _OFFER.search(cues) or (is_command(cues) and _HOUSEKEEPING.search(cues))
+    if not is_offer or re.match(r"(?:who|where|which|how) ", cues):
         is_optional = False
     elif not did_work:
         is_optional = not has_choices and bool(_MORE_WORK.search(cues) or re.search(r"\bcommit(?: \w+){0,3}\?", cues))

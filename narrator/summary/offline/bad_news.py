@@ -132,8 +132,8 @@ CAVEAT = any_of(
     r"(?:did|have|has|was|were) not(?: yet| been| actually)* (?:re-?)?"
     r"(?:run|ran|test|tested|verif(?:y|ied)|validated?|exercised?|tried|checked|benchmark\w*|confirm\w*)",
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
-    r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support|not recoverable",
-    r"will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
+    r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
+    r"not recoverable|will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
     r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)",
     r"(?:pre-?existing|unrelated|existing|flaky) (?:[\w-]+ ){0,2}(?:failures?|errors?|bugs?)",
     r"i (?:did|have) not (?!touch|change|modif|find|found|see|need|push|commit|create a commit|want|think|plan|ask"
@@ -172,13 +172,14 @@ CROSS = re.compile("[❌✗✘⛔🔴⏳⬜🚧]")
 SETBACK_TITLE = any_of(
     r"blockers?|blocked|not (?:yet )?(?:done|working|fixed|implemented|completed?)|unresolved|incomplete",
     r"still (?:failing|broken|to do|open|missing)|remaining (?:issues?|work|failures?|problems?)",
-    r"^\W*(?:remaining|to ?do|left to do)\W*$|what is (?:left|missing|not working|failing|broken)",
+    r"^\W*(?:remaining|to ?do|left to do|open|outstanding|pending)\W*$",
+    r"what is (?:left|missing|not working|failing|broken)",
 )
 CAVEAT_TITLE = any_of(
     r"caveats?|(?:important|known) limits?|limitations?|heads[ -]up|known (?:issues?|gaps?)",
     r"^\W*(?:warnings?|breaking(?: changes?)?|important(?: note| for .*)?)\W*$",
-    r"(?:one|the|a) (?:catch|gotcha|wrinkle|snag|downside)|worth (?:flagging|knowing)|to (?:flag|watch)|be aware",
-    r"(?:residual|remaining) (?:gaps?|risks?)|behaviou?r(?:al)? change|not (?:run|tested|verified|covered)",
+    r"(?:one|the|a) (?:catch|gotcha|wrinkle|snag|downside|gap)|worth (?:flagging|knowing|noting)|to (?:flag|watch)",
+    r"be aware|(?:residual|remaining) (?:gaps?|risks?)|behaviou?r(?:al)? change|not (?:run|tested|verified|covered)",
 )
 HISTORY_TITLE = any_of(
     r"before|cause|why|(?:the |original )(?:problem|bug|issue)|^\W*(?:problem|bug|issue|symptom)",

@@ -7,6 +7,7 @@ from narrator.summary.offline.asks import Ask, opens_choice
 from narrator.summary.offline.clauses import Wording, briefer, wordings
 from narrator.summary.offline.cues import any_of, opening
 from narrator.summary.offline.filler import without_courtesy
+from narrator.summary.offline.fluency import is_statement
 from narrator.summary.offline.grammar import ends_open, is_command
 from narrator.summary.offline.saying import OPTION_NUMBER, labelled, scaled, title_of, with_items
 from narrator.summary.offline.sentences import Sentence
@@ -55,7 +56,8 @@ def _with_options(ask: Sentence, stems: list[str], options: list[Sentence], alon
         runs_on = not re.match("wh|how", ask.cues)
         return [*with_items(briefer(stems[0]), options, "or", "?", runs_on), Wording("Which option do you want?", 0.3)]
     if not ask.is_question and not _WANTS_OPTIONS.search(ask.cues):  # Things to do or to send, not to choose from
-        return [*with_items(stems[0], options, "and"), *scaled((w for w in alone if not ends_open(w.text)), 0.8)]
+        whole = (wording for wording in alone if not ends_open(wording.text))
+        return [*with_items(stems[0], options, "and"), *scaled(whole, 0.8 if is_statement(ask) else 0.2)]
     if re.match(r"(?:do you )?want (?:either|any)", ask.cues) and all(is_command(title_of(o)) for o in options):
         return list(with_items("Want me to", options, "or", "?", runs_on=True))
     mark = "?" if ask.is_question else "."

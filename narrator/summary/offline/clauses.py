@@ -59,10 +59,11 @@ _NEEDS_COMPLEMENT = re.compile(
 )
 _OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
+_LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
-    thing things point more less such too ready possible due up back
+    thing things point more less such too ready possible due up back prefer like rather
 """)
 
 
@@ -87,7 +88,8 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
                 found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
     if mark == "?":
         found |= {brief: quality * 0.96 for text, quality in found.items() if (brief := briefer(text)) != text}
-    return sorted((Wording(*pair) for pair in found.items()), key=lambda wording: -wording.quality)
+    said = [Wording(*pair) for pair in found.items()]
+    return sorted([w for w in said if w.text.count("(") == w.text.count(")")] or said, key=lambda w: -w.quality)
 
 
 def phrase_heads(phrase: str) -> list[str]:
@@ -116,7 +118,9 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
         opening = " ".join(_STOP.split(rest)[0].split()[:9])
         opens_with_condition = re.match(r"(?:but )?(?:if|when|with|since|because)\b[^,]*, ", rest)
         stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition
-        leans_back = re.match(r"(?:it|they|that|this|these|those|which|or|both|not)\b", rest)
+        leans_back = _LEANS_BACK.match(rest) or (
+            not is_asked and spelled_out(rest).split(" ")[0] in grammar.AUXILIARIES
+        )
         is_fact = is_asked or not _HYPOTHESIS.search(before)
         if (
             stands_alone

@@ -36,6 +36,7 @@ VAGUE_TOPICS = 3  # With fewer, "The implementation is complete" has not yet sai
 
 _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unhandled|unchecked) \S+ \S+")
 _PLAN_TITLE = re.compile(r"(?:here is )?(?:my |the |a )?(?:\w+ )?(?:plan|what i (?:will|would) do)(?: of \w+)?:?")
+_THE_REST = opening(r"everything else|the rest|otherwise")
 _THIS_IS = opening(r"(?:\w+,? )?this (?:is|will)")
 _EFFECT = opening(r"this (?:also |now )?(?!is|was|means)(?:\w+s|should|will)")
 
@@ -56,7 +57,8 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
     if not news and not problems:
         news += _contents_slot(sentences)
     # An explanation, or a report that leads with its bad news, is easiest to follow in its own order.
-    is_result_first = did_work and all(slot.key for slot in problems)
+    speaks_of_rest = any(_THE_REST.match(sentences[slot.key].cues) for slot in news if slot.key < len(sentences))
+    is_result_first = did_work and all(slot.key for slot in problems) and not speaks_of_rest
     parts = (news, problems) if is_result_first else (news + problems,)
     slots = [slot for part in parts for slot in sorted(part, key=lambda slot: slot.key)]
     wanted = sorted(_ask_slots(asks, sentences), key=lambda slot: slot.key)
@@ -66,10 +68,11 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
 
 
 def _proposal_slot(ask: Sentence, sentences: Sequence[Sentence], told: set[int]) -> Iterator[Slot]:
-    before = sentences[ask.index - 1]
+    choices = (s for s in sentences[: ask.index] if s.line == ask.line and s.names_choices)
+    before = next(choices, sentences[ask.index - 1])
     is_clear = fluency.awkwardness(before) < fluency.CLEAR and not fluency.leans_back(before)
     if before.line == ask.line and before.index not in told and is_clear and not is_filler(before):
-        yield Slot(_safe(saying.wordings_of(before)), NOTE, before.index)
+        yield Slot(_safe(saying.wordings_of(before)), RESULT if before.names_choices else NOTE, before.index)
 
 
 def _ask_slots(asks: Sequence[Ask], sentences: Sequence[Sentence]) -> Iterator[Slot]:
@@ -262,6 +265,7 @@ def _green_slot(sentences: Sequence[Sentence], is_all: bool) -> Iterator[Slot]:
     if best := min(green, key=fluency.awkwardness, default=None):
         needs_label = re.match(r"\W*(?:all )?(?:pass|clean|green)|\d+ pass", best.cues)
         said = wordings(saying.labelled(best) if needs_label else best.plain)
+        said = [wording for wording in said if work.SAYS_GREEN.search(wording.text.lower())]
         yield Slot(said, RESULT if is_all else REASSURANCE, sentences[-1].index + 1)
 
 

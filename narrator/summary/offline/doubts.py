@@ -5,9 +5,10 @@ unless it stands in one of the few shapes in which a report of success uses such
 """
 
 import re
+from collections.abc import Iterator
 
 from narrator.summary.offline.bad_news import HARMLESS, REST_OF_CLAUSE
-from narrator.summary.offline.cues import ASIDE, any_of
+from narrator.summary.offline.cues import any_of
 
 _BE = r"(?:is|are|was|were|been|being|gets?|got|remains?|stays?)"
 _IN_GIT = r"(?:committed|pushed|staged|commit|push|merged|tracked)"
@@ -28,7 +29,7 @@ _EXPLAINED = any_of(
     r"still (?:\w+ )?(?:pass\w*|works?|working|green|clean|appl(?:y|ies)|holds?|valid|supported|available)|can still",
     r"(?:left|leaves?) (?:\S+ ){1,6}(?:alone|as is|as (?:it|they) \w+|in place|intact)|(?:the|to|on|top|bottom) left",
     r"(?:did|have|has|was|were) not(?: yet| been)* (?:re-?)?(?:run|test|tested|verify|verified)|(?<=: )not run",
-    r"falsely \w+ \w+|no remaining|\w+s zero",
+    r"(?:^|(?<=: ))do not [^,;]*|falsely \w+ \w+|no remaining|\w+s zero",
     # The state of the working tree, which is only a loose end
     rf"(?:not|nothing|never|no \w+) (?:\w+ ){{0,2}}{_IN_GIT}(?: or \w+)?(?: it| them| anything)?(?: yet)?",
     rf"(?:(?:left|remain\w*|still) (?:\S+ ){{0,5}})?(?:un{_IN_GIT}|local-only)",
@@ -40,43 +41,48 @@ _IS_INTENDED = any_of(
 )
 _ADVERSE = any_of(
     # Something happened to the work, or is the matter with it
-    r"fail(?:s|ed|ing|ures?)?|errored|errors out|crash\w*|hangs|hung|hanging|froze\w*|stall\w+|stuck|dies|died",
+    r"fail(?:s|ed|ing|ures?)?|errored|errors? out|crash\w*|hangs|hung|hanging|froze\w*|stall\w+|stuck|dies|died",
     r"deadlock\w*|segfault\w*|panic(?:s|ked)|leak(?:s|ing)|broke|broken|breaks(?! down| out| up)|chokes?|choked",
-    r"tim(?:es|ed|ing) out|killed|aborted|interrupted|halted|paused|refuses to",
+    r"tim(?:es?|ed|ing) out|killed|aborted|interrupted|halted|paused|refuses to|declined|cancell?ed",
     r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!now )(?:refused|rejected|denied|blocked)|(?:is|are) blocked (?:by|on)",
-    r"rolled back|backed out|gave up|ran out|regress(?:ed|es)|complain\w+|conflicts (?:in|with|on)|stopped working",
-    r"(?:stops|stopped|exits|exited|ends|ended|bails|bailed) (?:\w+ )?(?:with|at|on|after|before)",
+    r"rolled back|backed out|gave up|r[au]ns? out|regress(?:ed|es)|complain\w+|conflicts (?:in|with|on)",
+    r"stopped working|(?:stops|stopped|exits|exited|bails|bailed) (?:\w+ )?(?:with|at|on|after|before)",
     r"(?:hits?|got|gets|getting|seeing|throws|threw|raises|raised|returns|returned|gives|gave|reports|shows|back with"
-    r"|ran into|exposed|uncovered|introduced) (?:[\w§-]+ ){0,4}?(?:[45]\d\ds?|\w*errors?|exceptions?|failures?|bugs?)",
+    r"|ran into|ended (?:in|with)|exposed|uncovered|introduced) (?:[\w§-]+ ){0,4}?"
+    r"(?:[45]\d\ds?|\w*errors?|exceptions?|failures?|bugs?|timeouts?)",
     r"^(?:\w+ )?(?:error|exception|fault|conflict|timeout)(?=:|\W*$| in | on | at )",
     rf"(?:{_BE}|looks?|seems?|(?:comes?|came) (?:out|back|up)|renders?|still|now) (?:\S+ )?"
-    r"(?:missing|wrong|incorrect|blank|garbled|corrupt\w*(?! \w+s)|slower|worse|red|flaky|unstable|expired|incompatible)",
+    r"(?:missing|wrong|incorrect|blank|garbled|corrupt\w*(?! \w+s)|slower|worse|red|flaky|expired|incompatible|absent)",
     rf"{_BE} (?:\w+ )?un(?:[a-z]+able|known|clear|happy|resolved|finished|supported|explained|healthy)",
-    r"(?:shows?|returns?|produces?) (?:no \w+|nothing|the wrong)|no (?:effect|luck|change in|improvement|difference)|short of|halfway|too (?:slow|large|big|old)",
+    r"(?:shows?|returns?|produces?) (?:no \w+|nothing|the wrong)|no (?:effect|luck|fix|improvement|difference)",
+    r"short of|halfway|too (?:slow|large|big|old)",
     # Something is yet to happen
-    rf"{_BE} (?:\w+ )?(?:left|skipped|deferred|postponed|pending|outstanding|stubbed|disabled for now)|for now",
+    rf"{_BE} (?:\w+ )?(?:left|skipped|deferred|postponed|pending|outstanding|stubbed)|for now",
     r"(?:has|have|had) (?:still )?(?:not|never)(?: yet)? (?:been )?\w+|not (?:\S+ ){0,6}yet|yet to|not ready",
-    r"(?:is|are|was|were|does|do|did) not(?=[.!]?$|[:;,]| —)",
-    r"(?:not|no|never) (?:\S+ ){0,6}(?:here|(?:this|the) (?:machine|sandbox|environment))",
-    r"(?:could|can) not \w+|(?:does|do) not have|(?:is|are) not (?:installed|available|running|configured|reachable)",
-    r"(?:does|do) not (?:appear|seem|exist)|still (?:no|(?:do|does|can) not \w+)",
+    r"(?:is|are|was|were|does|do|did) not(?=[.!]?$|[:;,]| —)|still (?:no|(?:do|does|can) not \w+)",
+    r"(?<=, so )(?:no(?:ne)? \w+|nothing (?:was|has)|(?:\S+ ){1,4}(?:is|are|was|were|did) not \w+)",
+    # Something is lacking
+    r"(?:not|no|never) \w+(?=(?: \S+){0,5} (?:here|(?:this|the) (?:machine|sandbox|environment|container))\b)",
+    r"(?:could|can) not \w+|(?:does|do) not (?:have|appear|seem|exist)",
+    r"(?:is|are) not (?:installed|available|running|configured|reachable)",
 )
 _DOUBTFUL = any_of(
     r"not \w+|(?:has|have|is|are) no(?:thing| \w+)|never \w+|neither|still \w+|remain\w*|lacks?",
     r"needs? (?:an?|to|more|\w+ing)|only (?:been|partly|gets|works)|rejected|denied|refused|blocked",
+    r"none|skipped(?! \w+s\b)|suppressed|tried|attempts?|workaround|(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
     r"(?:but|however|(?<!even )though|although|except)(?!,? (?:\w+ )?~)",
 )
 
 
-def adverse(cues: str) -> re.Match[str] | None:
+def adverse(cues: str) -> Iterator[re.Match[str]]:
     """Something went wrong or is left undone."""
-    return _ADVERSE.search(_unexplained(cues))
+    return _ADVERSE.finditer(_unexplained(cues))
 
 
-def doubtful(cues: str) -> re.Match[str] | None:
+def doubtful(cues: str) -> Iterator[re.Match[str]]:
     """Something is denied or qualified, for better or worse."""
-    return _DOUBTFUL.search(_unexplained(cues))
+    return _DOUBTFUL.finditer(_unexplained(cues))
 
 
 def _unexplained(cues: str) -> str:
-    return "" if _IS_INTENDED.search(cues) else _EXPLAINED.sub("~", HARMLESS.sub("~", ASIDE.sub("", cues)))
+    return "" if _IS_INTENDED.search(cues) else _EXPLAINED.sub("~", HARMLESS.sub("~", cues))

@@ -19,7 +19,7 @@ _LEANS_BACK = opening(
     r"|(?:in|with|for) (?:these|those|that|this|both)|the (?:latter|former|same|other|second|first|rest)"
     r"|(?:i )?(?:also )?\w+ed (?:it|them|this|that)(?= \w\w\b|\W*$))"
 )
-_POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?\?$|^worth \w+\?$")
+_POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?\?$|^(?:\w+ ){1,2}\w+[.?]$")
 _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|examples?",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
@@ -133,7 +133,8 @@ def is_plain(sentence: Sentence) -> bool:
 def _is_verbless_series(cues: str) -> bool:
     """As in "Quiet, cached when possible, one line per file", whose only verbs are in its asides."""
     parts = [_SIDE_CLAUSE.split(part)[0] for part in cues.split(", ")]
-    return len(parts) > 2 and len(parts[0].split()) < 3 and not any(map(grammar.has_subject_and_verb, parts))
+    is_series = len(parts) > 3 and len(parts[0].split()) < 3 and not parts[-1].startswith(("and ", "or "))
+    return is_series and not grammar.is_clause(parts[0]) and not grammar.has_subject_and_verb(parts[1])
 
 
 def _is_question_title(sentence: Sentence) -> bool:

@@ -30,7 +30,8 @@ def outcome(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
     if is_short and any(_CANNOT_GO_ON.search(ask.sentence.cues) and not ask.sentence.is_question for ask in needs):
         return "blocked"
     opening = sentences[0].full_cues if sentences else ""
-    if needs and (_LACKS.search(opening) or (needs[0].urge is Urge.ACTION and doubts.adverse(opening))):
+    is_amiss = any(any(doubts.adverse(sentence.full_cues)) for sentence in sentences[:2])
+    if needs and (_LACKS.search(opening) or (needs[0].urge is Urge.ACTION and is_amiss)):
         return "blocked"
     if _IS_PLAN.search(opening):
         return "plan"

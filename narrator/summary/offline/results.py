@@ -132,6 +132,7 @@ def _as_report(sentence: Sentence) -> float:
 def _as_answer(sentence: Sentence) -> float:
     return weigh(
         (1.6, _RECOMMENDS.search(sentence.full_cues)),
+        (-3.0, work.only_looked(sentence)),
         (0.6, "**" in sentence.markdown and not sentence.depth),
         (-0.35, sentence.depth),
         (-0.8, sentence.depth and not sentence.is_stressed),

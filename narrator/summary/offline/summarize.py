@@ -64,7 +64,7 @@ def _last_resort(sentences: Sequence[Sentence], text: str) -> str:
 
 
 def _can_open(sentence: Sentence) -> bool:
-    return not points_ahead(sentence) and not sentence.before_code and sentence.kind != "heading"
+    return not (points_ahead(sentence) or sentence.before_code or sentence.kind == "heading" or sentence.is_lead_in)
 
 
 def _as_written(sentences: Sequence[Sentence]) -> str:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from itertools import chain
 from typing import NamedTuple
 
 from narrator.summary.offline import bad_news, doubts, work
-from narrator.summary.offline.cues import anchor_of, any_of, cues_of
+from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, cues_of, opening
 from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.fluency import is_statement, is_supposed
 from narrator.summary.offline.sentences import Sentence
@@ -27,6 +28,7 @@ LISTED = 3.5
 GRAVE = 4.0
 ADMITTED = 5.0
 
+MAX_SHORT_REPORT_SENTENCES = 12  # A longer report denies many things in passing
 MAX_STATUS_SENTENCES = 8  # A longer message that opens with a failure is an explanation of it
 
 
@@ -38,7 +40,7 @@ class Trouble(NamedTuple):
 
 
 class _Report(NamedTuple):
-    """Where in a report a fault may be only the one that the work removed."""
+    """What decides whether a fault is news, or only the one that the work removed."""
 
     last_deed: int
     has_bug: bool
@@ -46,7 +48,10 @@ class _Report(NamedTuple):
 
 
 _TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
+_HAPPENED = re.compile(r"(?:the \w+|§) (?!was|were)(?:\w+ed|did|could|got|hit) ")
+_STEP_LABEL = re.compile(r"(?:\w+ )?(?:push|commit|deploy\w*|build|lint|ci|status|result)")
 _CHECKS_TITLE = any_of(r"verif\w+|validation|testing|checks")
+_NOTE = opening(r"(?:one |please )?(?:\w+ )?note|keep in mind|that said|however")
 _TELLS_CAUSE = any_of(r"(?:cause|bug|issue|problem|reason)(?: was| is|:)|because")
 _WENT_ON = any_of(r"(?:was|were)(?: not| still)? \w+ing|(?:crashed|failed|hung|broke) because|did not \w+")
 _IS_FEATURE = any_of(r"will|should|would|may|might|or|otherwise|instead|now(?= \w+)|^\W*an? \w+ \w+")
@@ -62,6 +67,7 @@ _CONDITION = any_of(
 )
 _QUALIFIES = any_of(r"but|however|though|except|(?:and|while) (?:\S+ ){1,3}fail\w*")
 _IN_PART = any_of(r"still|others?|rest|but (?:\S+ ){1,4}(?:fail\w*|broke\w*)")
+_IS_SO_NOW = re.compile(r"(?:it|they) (?!.*\b(?:not|fail\w*|but)\b).*\bnow\b")
 _EARLIER = any_of(r"the (?:earlier|old|original|previous)")
 _IN_CLAUSE = re.compile(
     r"\b(?:(?:that|which|where|as|why|whose) (?:(?:the|an?) (?:\w+ )?)?|(?<!, )which (?:\w+ ){1,2})$"
@@ -72,7 +78,7 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     """In a report of work done, faults are taken to be those that it fixed unless it says otherwise."""
     last_deed = max((s.index for s in sentences if work.reports_work(s) and not work.undoes(s)), default=-1)
     has_bug = any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences)
-    report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_STATUS_SENTENCES)
+    report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_SHORT_REPORT_SENTENCES)
     found = []
     for sentence in filter(may_report, sentences):
         if did_work:
@@ -88,7 +94,8 @@ def anchor_in(text: str) -> str:
     """The words that carry the bad news in one sentence of prose, or nothing."""
     cues = harmful(cues_of(text))
     rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT)
-    return anchor_of(next(filter(None, (rule.search(cues) for rule in rules)), None) or doubts.adverse(cues))
+    matches = chain((rule.search(cues) for rule in rules), doubts.adverse(cues))
+    return anchor_of(next(filter(None, matches), None))
 
 
 def harmful(cues: str) -> str:
@@ -112,9 +119,9 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     is_fact = not is_history and not re.match(r"\W*if\b", sentence.cues)
     is_flagged = _is_flagged(sentence, titles)
     match = _failed_step(sentence, cues) or bad_news.UNFINISHED.search(cues)
-    is_news = (sentence.is_prose or is_flagged or any(map(_CHECKS_TITLE.search, titles))) and not is_supposed(sentence)
-    if not match and is_news:
-        match = _as_news(doubts.adverse(sentence.full_cues), sentence, report)
+    may_be_news = (sentence.is_prose or is_flagged or _gives_status(sentence, titles)) and not is_supposed(sentence)
+    if not match and may_be_news:
+        match = next((m for m in doubts.adverse(sentence.full_cues) if _is_news(m, sentence, report)), None)
     if match and is_fact:
         is_excused = bad_news.EXCUSED.search(f"{sentence.title} {sentence.full_cues}")
         kind, gravity = (Kind.CAVEAT, SERIOUS) if is_excused else (Kind.SETBACK, GRAVE)
@@ -124,13 +131,13 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     is_listed = sentence.opens_line and any(map(bad_news.SETBACK_TITLE.search, titles))
     if is_listed or sentence.is_ticked is False or (is_fact and _is_crossed(sentence)):
         yield Trouble(sentence, Kind.SETBACK, LISTED)
+    doubtful = doubts.doubtful(ASIDE.sub("", sentence.full_cues)) if is_fact and may_be_news else ()
+    doubt = next((match for match in doubtful if _is_news(match, sentence, report)), None)
+    kind = Kind.DOUBT if doubt and (report.is_short or sentence.index < 3) else Kind.CAVEAT
     if not is_history and (match := bad_news.CAVEAT.search(cues)):
-        yield Trouble(sentence, Kind.CAVEAT, SERIOUS, anchor_of(match))
-    if is_flagged:
-        yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(doubts.doubtful(cues)))
-    is_prominent = is_fact and is_news and (report.is_short or sentence.index < 3)
-    if is_prominent and (match := _as_news(doubts.doubtful(sentence.full_cues), sentence, report)):
-        yield Trouble(sentence, Kind.DOUBT, NOTABLE, anchor_of(match))
+        yield Trouble(sentence, kind, SERIOUS, anchor_of(match))
+    if is_flagged or kind is Kind.DOUBT or (doubt and _NOTE.match(sentence.full_cues)):
+        yield Trouble(sentence, kind, NOTABLE, anchor_of(doubt))
     if match := bad_news.LOOSE_END.search(cues):
         yield Trouble(sentence, Kind.CAVEAT, MINOR, anchor_of(match))
 
@@ -140,9 +147,10 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     cues = harmful(sentence.full_cues)
     if not is_supposed(sentence) and (match := bad_news.OWN_FAILURE.search(cues)):
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
-    is_headline = (sentence.index < 2 or not sentence.line) and sentence.is_prose and not _EARLIER.search(cues)
+    stands_out = sentence.index < 2 or not sentence.line or re.match(r"(?:\S+ ){1,2}still ", cues)
+    is_headline = stands_out and sentence.is_prose and not _EARLIER.search(cues)
     if is_headline and not _CONDITION.search(sentence.cues):
-        match = bad_news.FAILED_STEP.search(cues) or _stated(doubts.adverse(cues), sentence)
+        match = bad_news.FAILED_STEP.search(cues) or _reported(sentence)
         explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _PAST_TENSE.search(match[0])
         if match and not explains and not _is_mentioned(match) and (is_status or "still" in match[0]):
             yield Trouble(sentence, Kind.SETBACK, GRAVE, anchor_of(match))
@@ -155,6 +163,12 @@ def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
         and not is_supposed(sentence)
     ):
         yield Trouble(sentence, Kind.CAVEAT, NOTABLE)
+
+
+def _gives_status(item: Sentence, titles: Sequence[str]) -> bool:
+    """Most items describe the work. These say how a step of it went."""
+    is_event = item.depth == 1 and not item.label and _HAPPENED.match(item.cues) and not work.reports_work(item)
+    return bool(is_event or _STEP_LABEL.fullmatch(item.label_cues) or any(map(_CHECKS_TITLE.search, titles)))
 
 
 def _failed_step(sentence: Sentence, cues: str) -> re.Match[str] | None:
@@ -171,31 +185,26 @@ def _failed_step(sentence: Sentence, cues: str) -> re.Match[str] | None:
     return None
 
 
-def _stated(match: re.Match[str] | None, sentence: Sentence) -> re.Match[str] | None:
+def _reported(sentence: Sentence) -> re.Match[str] | None:
     """In an answer, "it stops at the first match" explains, and "it stopped at the first match" reports."""
-    is_report = match and (sentence.words < 7 or _PAST_TENSE.search(match[0]) or _NEGATIVE.search(match[0]))
-    return match if is_report and not re.match(r"(?:yes|no)\b[,.— ]*(?:it|the|that)\b", sentence.cues) else None
+    if re.match(r"(?:yes|no)\b[,.— ]*(?:it|the|that)\b", sentence.cues):
+        return None
+    matches = doubts.adverse(ASIDE.sub("", sentence.full_cues))
+    return next((m for m in matches if sentence.words < 7 or _PAST_TENSE.search(m[0]) or _NEGATIVE.search(m[0])), None)
 
 
-def _as_news(match: re.Match[str] | None, sentence: Sentence, report: _Report) -> re.Match[str] | None:
+def _is_news(match: re.Match[str], sentence: Sentence, report: _Report) -> bool:
     """Unless it tells of the bug that was fixed, or of what the work now does on purpose."""
-    if not match or _is_mentioned(match):
-        return None
     before = match.string[: match.start()]
-    clause = _NEW_CLAUSE.split(before)[-1]
-    if _CONDITION.search(sentence.cues) and not re.search(r"\b(?:was|were) $", before):
-        return None
-    is_objection = _CONTRAST.search(match.string[: match.end()])
-    if is_objection and (work.reports_work(sentence) or "yet" in match[0]):
-        return match
-    if report.has_bug and (sentence.index < report.last_deed or _TELLS_CAUSE.search(before)):
-        return None
-    if is_objection:
-        return match
-    if work.reports_work(sentence) and not _NEW_CLAUSE.search(before.replace(":", "")):
-        return None
+    if _is_mentioned(match) or (_CONDITION.search(sentence.cues) and not re.search(r"\b(?:was|were) $", before)):
+        return False
+    is_objection = bool(_CONTRAST.search(before + match[0]))
+    if work.reports_work(sentence) and (is_objection or not _NEW_CLAUSE.search(before.replace(":", ""))):
+        return is_objection
+    if report.has_bug and "yet" not in match[0] and (sentence.index < report.last_deed or _TELLS_CAUSE.search(before)):
+        return False
     is_old_bug = report.has_bug and _WENT_ON.search(match.string)
-    return None if is_old_bug or _IS_FEATURE.search(clause) else match
+    return is_objection or not (is_old_bug or _IS_FEATURE.search(_NEW_CLAUSE.split(before)[-1]))
 
 
 def _is_mentioned(match: re.Match[str]) -> bool:
@@ -231,4 +240,5 @@ def _is_over(trouble: Trouble, sentences: Sequence[Sentence]) -> bool:
     later = [other.cues for other in sentences[sentence.index + 1 : sentence.index + 3]]
     if bad_news.DELIVERY.search(sentence.cues):  # Tests that pass do not make up for a push that failed
         later = [cues for cues in later if re.search(r"\b(?:retr|second|again)", cues)]
-    return trouble.gravity == GRAVE and bool(_PAST_TENSE.search(trouble.anchor)) and any(map(_recovers, later))
+    is_recovered = any(_recovers(cues) or _IS_SO_NOW.match(cues) for cues in later)
+    return trouble.gravity == GRAVE and bool(_PAST_TENSE.search(trouble.anchor)) and is_recovered

@@ -19,6 +19,7 @@ _CHECK = (
     r"|everything)"
 )
 _GREEN = r"(?:pass(?:es|ed|ing)?|clean|green|succeed(?:s|ed)?|good|valid|no longer fails?)"
+SAYS_GREEN = any_of(_GREEN, r"no \w+")
 _GREEN_CHECKS = opening(
     rf"all {_GREEN}|{_GREEN}\W*$|(?:0 failed, )?\d+ pass\w*|no (?:errors|failures)\W*$",
     rf"(?:\S+ ){{0,4}}?{_CHECK}\b(?:\W+\S+){{0,6}}?\W+{_GREEN}",
@@ -28,12 +29,15 @@ _MORE_THAN_CHECKS = any_of(
     r"^(?:\w+ ){0,2}(?:commit|push|merge|rebase|release|deploy|fix)\w* (?:succe\w+|is|was|complete\w*)",
 )
 _OWN_DEED = opening(r"(?:i|we)(?: have)?(?: \w+ly| also| just| now)? (?!have\b)([\w-]+)")
+_LOOKED = re.compile(r"looked|checked|read|reviewed|traced|searched|compared|examined|analy[sz]ed|inspected|spent")
 _ONLY_LOOKED = opening(
-    r"found(?! and)|took|called|used|looked|checked|read|reviewed|traced|searched|compared|examined|analy[sz]ed",
-    r"inspected|confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
+    _LOOKED.pattern,
+    r"found(?! and)|took|called|used",
+    r"confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
     r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|encountered|needed",
     r"exhausted|asked|learned|expected|believed|mentioned|suggested|recommended|proposed|considered",
 )
+_GOES_ON_TO_WORK = any_of(r"and (?:fixed|added|updated|removed|migrated|converted|replaced|applied|created)")
 _DONE = (
     r"(?:done|completed?|implemented|fixed|in place|applied|updated|committed|pushed|merged|resolved|addressed|added"
     r"|removed|created|published|released|deployed|finished|written|generated|built|improved|changed|set up|wired up"
@@ -43,9 +47,10 @@ _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
     rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
     r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete(?! (?!and|with|for|in|on)[a-z])|succeeded|successful(?:ly)?"
-    r"|went through|worked|finished|migrated|done|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
+    r"|went through|worked|finished|migrated|done"
+    r"|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
     r"|works? (?:now|locally|again)|now works?)",
-    r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now|^the (?:\S+ ){1,3}is (?:gone|ready on)",
+    r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now|^the (?:\S+ ){1,3}is (?:gone|ready on)|pr is (?:up|open)",
     r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
     r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",
@@ -84,13 +89,19 @@ def reports_work(sentence: Sentence) -> bool:
     if sentence.is_ticked or _BARE_STATUS.fullmatch(sentence.label_cues):
         return True
     if deed := _OWN_DEED.match(cues):
-        is_deed = grammar.is_past(deed[1]) or deed[1] in ("written", "rewritten", "done")
-        if is_deed and (not _ONLY_LOOKED.match(deed[1]) or re.search(r" and (?:fixed|added|updated|removed) ", cues)):
-            return True
-    elif grammar.opens_with_deed(cues) and not _ONLY_LOOKED.match(cues) and sentence.label_cues[:7] != "propose":
+        verb, is_deed = deed[1], grammar.is_past(deed[1]) or deed[1] in ("written", "rewritten", "done")
+    else:
+        verb, is_deed = cues, grammar.opens_with_deed(cues) and sentence.label_cues[:7] != "propose"
+    if is_deed and (not _ONLY_LOOKED.match(verb) or _GOES_ON_TO_WORK.search(cues)):
         return True
     finished = _FINISHED.search(cues) or (cues.strip(" .") == CODE and _FINISHED.search(sentence.label_cues))
     return bool(finished and not _NOT_FINISHED.search(finished.string[: finished.end()]))
+
+
+def only_looked(sentence: Sentence) -> bool:
+    """As in "I reviewed the diff.", which has yet to say what was seen."""
+    deed = _OWN_DEED.match(sentence.cues)
+    return bool(deed and _LOOKED.match(deed[1]) and not re.search(r" and |[,:;—]", sentence.cues))
 
 
 def kept_nothing(sentences: Sequence[Sentence]) -> bool:

@@ -23,6 +23,8 @@ OUTCOMES = {
     ],
     "blocked": [
         "Permission denied.",
+        "There's no `billing` folder in this checkout. Which branch has it?",
+        "The linter isn't installed. Run this in your terminal:\n\n```\npip install ruff\n```",
         "I need your approval to continue.",
         "I can't reach the database. Is the VPN on?",
         "The sandbox is read-only, so I can't write any files.",
@@ -44,6 +46,15 @@ OUTCOMES = {
         "Added the cache.\n\n| Check | Result |\n|---|---|\n| Unit | ✅ |\n| Integration | ❌ |",
         "Ported the app.\n\n- [x] Login\n- [ ] Windows installer",
         "Ported the app.\n\n## Still to do\n- Code signing",
+        "Fixed the first race, which exposed a second one: shutdown deadlocks.",
+        "Login and logout are implemented. Password resets aren't.",
+        "Converted 41 files. Three with dynamic imports are left as they were written.",
+        "Opened the PR. CI came back with a failure on Windows.",
+        "Deployed the endpoint. My smoke test got a 401.",
+        "Added the model. The tool wanted to wipe your data, so no migration exists.",
+        "Added the page.\n\n- Tests: 31 pass\n- Push: remote returned 403",
+        "Updated the parser.\n\nTest results:\n\n```\n2 failed, 31 passed\n```",
+        "Wrote the handler. Before it can go live, set the secret in the dashboard.",
         "I added logging. Can you trigger the bug again and share the output?",
     ],
     "done": [
@@ -65,6 +76,13 @@ OUTCOMES = {
         "Updated the docs.\n\n## Blockers\n\nNone.",
         'Changed the message to "The build failed."',
         "Added a request ID, so support can look up which call failed.",
+        "Removed the old handlers. Nothing else used them, and I didn't need to touch the router.",
+        "Added an index. It doesn't lock the table, and the old queries still work.",
+        "Added a guard so the worker doesn't start twice.",
+        "Renamed the class. I left the table alone, as you asked.",
+        "Built the gate, but nothing is committed or pushed.",
+        "Released 2.4. The first upload timed out, but the retry went through.",
+        "Fixed. The map had no lock, and the race detector failed on it. It has a mutex now.",
         "API error handling is now in one middleware.",
     ],
     "answer": [
@@ -78,6 +96,8 @@ OUTCOMES = {
 }
 NEEDED = [
     "Which one?",
+    "Opened the PR. Who should I add as a reviewer?",
+    "The tag is missing. Create it on the server and I'll publish.",
     "Proceed? (y/n)",
     "Postgres or SQLite?",
     "Waiting for your input.",
@@ -106,6 +126,22 @@ NOT_NEEDED = [
 @pytest.mark.parametrize(("outcome", "message"), [(name, text) for name, texts in OUTCOMES.items() for text in texts])
 def test_outcome(outcome, message):
     assert summarize(message).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    "doubt",
+    [
+        "Memory still grows, just more slowly.",
+        "The layout is the same, though six snapshots differ.",
+        "Deleted files aren't dropped from the index.",
+        "The GPU column is empty.",
+    ],
+)
+def test_work_with_an_unexplained_doubt_is_not_called_done_and_the_doubt_is_said(doubt):
+    edits = "".join(f"- Moved the {part} into a module of its own\n" for part in ("reader", "writer", "cache", "queue"))
+    briefing = summarize(f"Reworked the file watcher.\n\n{edits}\n{doubt}")
+    assert briefing.outcome == "answer"
+    assert doubt in briefing.summary
 
 
 @pytest.mark.parametrize("message", NEEDED + NOT_NEEDED)

@@ -60,6 +60,10 @@ def test_plumbing_does_not_pad_a_result():
             "How should I proceed? A few options:\n\n- Patch the library\n- Wait for a release",
             "How should I proceed: patch the library or wait for a release?",
         ),
+        (
+            "Two options:\n\n**1. Rebase** — it is tidy.\n\n**2. Merge** — it is safe.\n\nWhich do you want?",
+            "Which do you want: rebase or merge?",
+        ),
         ("Changed the port. Please rerun:\n\n```sh\nmake smoke\n```", "Please rerun make smoke."),
     ],
 )
@@ -76,6 +80,18 @@ def test_an_ask_and_a_setback_that_cannot_be_shortened_are_still_mentioned():
 def test_counted_parts_are_named():
     message = "Both features are done.\n\n## 1. Dark mode\n\nIt follows the system.\n\n## 2. CSV export\n\nIt streams."
     assert said(message) == "Both features are done: Dark mode and CSV export."
+
+
+def test_a_list_of_named_changes_is_said_by_their_names():
+    items = [f"- **{name}** — `run()` now handles this" for name in ("Retry limit", "Log rotation", "Cache expiry")]
+    assert said("Done. Here's what changed:\n\n" + "\n".join(items)).endswith(
+        "The changes: retry limit, log rotation, and cache expiry."
+    )
+
+
+def test_a_reply_of_only_lists_is_said_by_its_headings():
+    message = "## Backend\n\n- Flask\n- SQLite\n\n## Frontend\n\n- Plain CSS"
+    assert said(message) == "My reply covers Backend and Frontend."
 
 
 def test_an_item_keeps_the_title_that_makes_it_bad_news():
@@ -96,6 +112,8 @@ def test_a_review_leads_to_its_gravest_finding():
         ("The cache is too small.\n\nWe could:\n- Drop the oldest entries first\n- Move it to disk", "Drop"),
         ("Tidied the parser.\n\n**Skipped:**\n- Merged the two lexers into a single one", "Merged"),
         ("Done. The fix reorders the checks so that:\n\n- **Guests** see the login page first", "so that"),
+        ("Added a stub. It all builds successfully on:\n\n- **Linux** - as before\n- **BSD** - new", "builds on"),
+        ("Added the audit log.\n\n- Tests: `bun test` (312 pass)", "bun test."),
         ("Pushed the branch.\n\n::git-push{cwd=/repo}", "cwd"),
         ("Committed the rename. Commit: `3f9a1c2`.", "A commit"),
         ("Added the retry.\n\n```python\nraise Failure('gave up')\n```", "gave up"),
