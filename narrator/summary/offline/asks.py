@@ -59,7 +59,8 @@ _ASKS_ACTION = any_of(
     r"(?:and|then) (?:(?:check|see) (?:whether|if)|report back|paste|send me|share)",
     r"(?:and|then) (?:let me know|tell me)(?! what you think| if (?:you|anything))",
     r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when(?! you want)|once|where)",
-    r"(?:send|give|show|point|ping) me",
+    r"(?:send|give|show|point|ping) me|ask me again|^(?:send|share|paste|attach) (?:an?|the|your|over)",
+    r"(?:recommend|suggest) (?:that )?you \w+(?=.* manually)",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
     r"i (?:will |still |just |would )?need "
     rf"(?:you|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
@@ -179,7 +180,7 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
         )
         return Ask(sentence, Urge.DECISION if is_awaited else Urge.HINT)
     step = _THEN_MINE.match(cues) or _PRECONDITION.match(cues)
-    if step and sentence.is_prose and is_command(step[1]):
+    if step and sentence.is_prose and is_command(step[1]) and not _OPTIONAL.search(cues):
         return Ask(sentence, Urge.ACTION)
     if not is_closing or (sentence.is_lead_in and not sentence.before_code) or is_filler(sentence):
         return None

@@ -81,7 +81,7 @@ OWN_FAILURE = any_of(
 )
 # A check or a step of the work is in a bad state.
 FAILED_STEP = any_of(
-    rf"(?:{_STEP}|it|they|both|{_SOME}){_GAP} (?:{_FAILED}|{_FAILS})",
+    rf"(?:{_STEP}|^that|it|they|both|{_SOME}){_GAP} (?:{_FAILED}|{_FAILS})",
     rf"{_STEP}{_GAP} (?:did|do|does|will|is|are|would) not(?: yet)? {_SUCCEED}(?:ing)?",
     rf"{_DELIVERY}{_GAP} (?:blocked|rejected|denied|aborted|not possible)",
     r"(?:was|were|got|is being|has been) (?:\w+ly )?(?:blocked|denied|refused)(?! with)",
@@ -133,8 +133,8 @@ CAVEAT = any_of(
     r"(?:run|ran|test|tested|verif(?:y|ied)|validated?|exercised?|tried|checked|benchmark\w*|confirm\w*)",
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
     r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
-    r"not recoverable|will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
-    r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)",
+    r"will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
+    r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)|not recoverable",
     r"(?:pre-?existing|unrelated|existing|flaky) (?:[\w-]+ ){0,2}(?:failures?|errors?|bugs?)",
     r"i (?:did|have) not (?!touch|change|modif|find|found|see|need|push|commit|create a commit|want|think|plan|ask"
     r"|analy|notice|spot|have|make|alter)\w+|i skipped|i had to (?:revert|remove|bypass)",

@@ -60,6 +60,7 @@ _NEEDS_COMPLEMENT = re.compile(
 _OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
+_CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -88,7 +89,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
                 found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
     if mark == "?":
         found |= {brief: quality * 0.96 for text, quality in found.items() if (brief := briefer(text)) != text}
-    said = [Wording(*pair) for pair in found.items()]
+    said = [Wording(text, quality * _ease(text)) for text, quality in found.items()]
     return sorted([w for w in said if w.text.count("(") == w.text.count(")")] or said, key=lambda w: -w.quality)
 
 
@@ -106,6 +107,12 @@ def briefer(question: str) -> str:
     return re.sub(r"^(?:Would you like|Do you want) me to\b", "Want me to", question)
 
 
+def _ease(text: str) -> float:
+    """An ear can hold two names from the code. Each one more makes a shorter wording the better one."""
+    names = sum(bool(_CODE_NAME.search(word)) for word in text.split(" "))
+    return max(0.88 ** max(names - 2, 0), 0.67)
+
+
 def _kept(aside: str, anchor: str, sentence: str) -> str:
     holds_the_news = anchor and anchor in spelled_out(aside) and anchor not in spelled_out(sentence.replace(aside, ""))
     return aside if holds_the_news else ""
@@ -118,6 +125,7 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
         opening = " ".join(_STOP.split(rest)[0].split()[:9])
         opens_with_condition = re.match(r"(?:but )?(?:if|when|with|since|because)\b[^,]*, ", rest)
         stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition
+        stands_alone = stands_alone or (match[0] == ": " and grammar.is_command(opening))
         leans_back = _LEANS_BACK.match(rest) or (
             not is_asked and spelled_out(rest).split(" ")[0] in grammar.AUXILIARIES
         )

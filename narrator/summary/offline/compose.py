@@ -68,10 +68,9 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
 
 
 def _proposal_slot(ask: Sentence, sentences: Sequence[Sentence], told: set[int]) -> Iterator[Slot]:
-    choices = (s for s in sentences[: ask.index] if s.line == ask.line and s.names_choices)
-    before = next(choices, sentences[ask.index - 1])
-    is_clear = fluency.awkwardness(before) < fluency.CLEAR and not fluency.leans_back(before)
-    if before.line == ask.line and before.index not in told and is_clear and not is_filler(before):
+    paragraph = [s for s in sentences[: ask.index] if s.line == ask.line and not fluency.leans_back(s)]
+    before = max(reversed(paragraph), key=lambda sentence: sentence.names_choices, default=None)
+    if before and before.index not in told and fluency.awkwardness(before) < fluency.CLEAR and not is_filler(before):
         yield Slot(_safe(saying.wordings_of(before)), RESULT if before.names_choices else NOTE, before.index)
 
 
@@ -195,14 +194,17 @@ def _result_slots(
             yield Slot(list(saying.with_items("The changes", changes, "and")), RESULT, sentence.index)
             return
         yield Slot(
-            _safe(said) if chosen else said, (RESULT, SECOND_RESULT, THIRD_RESULT)[len(chosen)], sentence.index, after
+            said if is_vague or not chosen else _safe(said),
+            (RESULT, SECOND_RESULT, THIRD_RESULT)[len(chosen)],
+            sentence.index,
+            after,
         )
         chosen.append(sentence)
 
 
 def _named_changes(item: Sentence) -> Sequence[Sentence]:
     """The list that it is in, if every item has a name: all their names say more than the detail of one."""
-    items = item.parent.items if item.parent and item in item.parent.items else []
+    items = item.parent.items if item.parent and any(s.line == item.line for s in item.parent.items) else []
     are_named = all(len(s.label_cues.split()) > 1 and not re.search(r"[§./]|files?$", s.label_cues) for s in items)
     return items if len(items) > 2 and are_named and saying.have_short_titles(items) else []
 

@@ -7,6 +7,8 @@ SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200
 ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
 
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")
+_GAVE = re.compile(r"\b(?:returned|got|gave|hit|threw|back with) $")
+_ERROR_TEXT = re.compile(r"error|fatal|denied|could not|cannot|fail|refused|not found|timed out|invalid", re.I)
 _CONTRACTIONS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "let's": "let us",
     "n't": " not", "'ve": " have", "'ll": " will", "'re": " are", "'m": " am", "'d": " would", "'s": " is",
@@ -18,8 +20,13 @@ _CONTRACTION = re.compile(
 
 def cues_of(markdown: str) -> str:
     """Without markup, and deaf to what is merely quoted."""
-    text = SPAN.sub(lambda span: CODE + "." * (span[0][-2] in ".!?" and span[0][0] != "`"), markdown)
+    text = SPAN.sub(_masked, markdown)
     return spelled_out(_LINK.sub(CODE, text).replace("*", "")).strip(" _")
+
+
+def _masked(span: re.Match[str]) -> str:
+    is_error = _ERROR_TEXT.search(span[0]) and _GAVE.search(span.string[max(span.start() - 12, 0) : span.start()])
+    return CODE + " error" * bool(is_error) + "." * (span[0][-2] in ".!?" and span[0][0] != "`")
 
 
 def spelled_out(text: str) -> str:

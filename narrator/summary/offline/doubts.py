@@ -18,14 +18,16 @@ _EXPLAINED = any_of(
     # A purpose, a description of a thing, or what it is told apart from
     r"so (?:\S+ ){1,5}(?:(?:does|do|will|can) not|never)(?! (?:\w+ ){0,2}(?:yet|here))[^,;—]*",
     r"(?<!\bnote )(?<!\bbut )(?<!^)(?:that|whose|where|why|about|to (?:say|show|explain))(?! (?:i|we)\b)"
-    rf"(?<!, that)(?<!\bso that)(?<!: that)(?<!\band that)(?!\w)(?:(?!, so\b){REST_OF_CLAUSE[:-1]})*",
+    rf"(?<!, that)(?<!\bso that)(?<!: that)(?<!\band that)(?!\w)(?: \S+){{0,2}}"
+    rf"(?:(?!, so\b| (?:is|are) ){REST_OF_CLAUSE[:-1]})*",
+    r"^(?:because|since) [^,]*(?=,)",
     r"(?:(?<=, )|(?<=— )|(?<=\band )|^)not (?:just|only|an?|the|one|in|on|by|part|something|§|\w+(?=\W*$))(?<!ed)",
     # Reassurance, or a check that was not tried
     r"(?:no|not any|nothing|none)(?: [\w/§-]+){0,4}? (?:changes?|changed|needed|required|necessary|else|affected"
     r"|impact|modified|to (?:do|worry|change|fix))[^,;—]*",
     r"no (?:other|more|further|additional|new|extra|need|longer|one)[^,;—]*",
     r"(?:not|never) (?:\w+ )?(?:need\w*|necessary|required?|touch|change|modify|affect\w*|alter|matter|lost|block|lock"
-    r"|break|crash|leak|hurt|a problem|an issue)[^,;—]*",
+    r"|break|crash|leak|hurt|a problem|an issue)(?![^,;—]* because)[^,;—]*",
     r"still (?:\w+ )?(?:pass\w*|works?|working|green|clean|appl(?:y|ies)|holds?|valid|supported|available)|can still",
     r"(?:left|leaves?) (?:\S+ ){1,6}(?:alone|as is|as (?:it|they) \w+|in place|intact)|(?:the|to|on|top|bottom) left",
     r"(?:did|have|has|was|were) not(?: yet| been)* (?:re-?)?(?:run|test|tested|verify|verified)|(?<=: )not run",
@@ -70,7 +72,7 @@ _DOUBTFUL = any_of(
     r"not \w+|(?:has|have|is|are) no(?:thing| \w+)|never \w+|neither|still \w+|remain\w*|lacks?",
     r"needs? (?:an?|to|more|\w+ing)|only (?:been|partly|gets|works)|rejected|denied|refused|blocked",
     r"none|skipped(?! \w+s\b)|suppressed|tried|attempts?|workaround|(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
-    r"(?:but|however|(?<!even )though|although|except)(?!,? (?:\w+ )?~)",
+    r"(?:but|however|(?<!even )though|although|except|(?<=, )while(?= the))(?!,? (?:\w+ )?~)",
 )
 
 

@@ -19,7 +19,7 @@ _LEANS_BACK = opening(
     r"|(?:in|with|for) (?:these|those|that|this|both)|the (?:latter|former|same|other|second|first|rest)"
     r"|(?:i )?(?:also )?\w+ed (?:it|them|this|that)(?= \w\w\b|\W*$))"
 )
-_POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?\?$|^(?:\w+ ){1,2}\w+[.?]$")
+_POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?[.?]$|^(?:\w+ ){1,2}\w+[.?]$")
 _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|examples?",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
@@ -36,6 +36,7 @@ _NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[
 _ARROW = r"(?:→|->|=>)"
 _ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|the|it|we|you)\b")
 _ARROW_AS_PATH = re.compile(rf"(?:(?!from |\d|renam|bump|chang|switch|updat|upgrad).)*?(?:{_ARROW}|←)")
+_FURTHER_CLAUSE = re.compile(r", (?:and )?\w+ed | — |; ")
 _SIDE_CLAUSE = re.compile(r" (?:when|that|which|so|if)\b")
 _POINTS_AT_PAGE = re.compile(r"(?<!pr )(?<!bug )(?<!issue )#\d\b|\([a-e1-5]\)|\b(?:above|below|steps? \d|lines? \d)")
 
@@ -86,7 +87,7 @@ def is_statement(sentence: Sentence) -> bool:
         return len(words) > 2 and words[-1] in ("complete", "done", "fixed")
     if not sentence.is_prose and len(words) < 3:
         return False
-    if len(words) > 3 and (words[0] == "no" or "missing" in words[:3]):
+    if len(words) > 3 and ((words[0] == "no" and sentence.opens_line) or "missing" in words[:3]):
         return True
     if grammar.opens_with_participle(cues) and sentence.index:
         return bool(sentence.label)
@@ -142,6 +143,10 @@ def _is_question_title(sentence: Sentence) -> bool:
 
 
 def _share_of_code(sentence: Sentence) -> float:
-    spans = re.findall(r"`([^`]*)`", ASIDE.sub("", sentence.markdown))
+    """In a deed's first clause only, since it can end there."""
+    text = ASIDE.sub("", sentence.markdown)
+    if grammar.opens_with_deed(sentence.cues):
+        text = _FURTHER_CLAUSE.split(text)[0]
+    spans = re.findall(r"`([^`]*)`", text)
     signs = sum(len(re.findall(r"[{\[=<>|$&!?*%\"]|\((?!\))", span)) for span in spans)
-    return min((0.7 * sum(len(span.split()) for span in spans) + 1.3 * signs) / (sentence.words + 2), 1)
+    return min((0.7 * sum(len(span.split()) for span in spans) + 1.3 * signs) / (len(text.split()) + 2), 1)

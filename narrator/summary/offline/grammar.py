@@ -195,6 +195,7 @@ def is_command(text: str) -> bool:
         first.removeprefix("re-") in VERBS
         and bool(second)
         and second not in AUXILIARIES
+        and third not in AUXILIARIES
         and not (is_past(second) and third in PREPOSITIONS)
         and (takes_object or first not in _ALSO_NOUNS)
     )

@@ -92,11 +92,17 @@ def _labelled(block: Block) -> Line:
         text = ("" if number[2] else number[1]) + text[number.end() :]
     text, is_commit = _HASH_BEFORE_TITLE.subn(r"\1", text)  # A commit goes by what it does
     match = next(filter(None, (pattern.match(text) for pattern in _LABELS)), None)
-    if match and text[match.end() :] and _is_label(match[1]):
+    if match and text[match.end() :] and (_is_label(match[1]) or _is_status_of(match[0], text[match.end() :])):
         label, text = match[1], text[match.end() :]
     elif is_commit and not grammar.opens_with_deed(cues_of(text)):
         label = "Commit"
     return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
+
+
+def _is_status_of(opening: str, rest: str) -> bool:
+    """As in "**Written but not tested:** the new parser", whose subject comes last."""
+    names_a_thing = re.match(r"(?:the|an?) ", rest) and not grammar.is_clause(cues_of(rest).split(", ")[0])
+    return bool(names_a_thing) and opening.rstrip().endswith(":**")
 
 
 def _is_label(text: str) -> bool:

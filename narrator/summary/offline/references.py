@@ -1,6 +1,7 @@
 """Rewrites what a message points at, such as commands and commits, the way that it is named in conversation."""
 
 import re
+from collections import Counter
 
 _COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
 _RUN_THIS = re.compile(
@@ -16,13 +17,14 @@ _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?){_HASH}(?! commit)"
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
+_PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
 _OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|first|now)\b)")
 
 
 def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", markdown))
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
-    return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, text))
+    return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
 
 
 def with_code(lead_in: str, code: str) -> str | None:
@@ -37,6 +39,12 @@ def with_code(lead_in: str, code: str) -> str | None:
         name = name if command[2] else f"`{command[1]}`"
         return f"{lead_in[: verb.end()]} {name}."
     return None
+
+
+def _told_apart(text: str) -> str:
+    """A path is said as its file's name, unless two files have the same."""
+    names = Counter(name for _, name in set(_PATH.findall(text)))
+    return _PATH.sub(lambda path: f"`{path[2]}` in `{path[1]}`" if path[1] and names[path[2]] > 1 else path[0], text)
 
 
 def _briefly(span: re.Match[str]) -> str:

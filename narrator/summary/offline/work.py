@@ -45,7 +45,7 @@ _DONE = (
 )
 _FINISHED = any_of(
     r"^\W*(?:(?:all|both|mostly) )?(?:done|fixed|finished|complete|shipped|implemented|all set)",
-    rf"(?:is|are|been|all|both)(?: now| all| \w+ly)? (?:{_DONE}|live|working(?! as)|in(?= on| and|[.:]))",
+    rf"(?:is|are|been|all|both)(?: now| all| \w+ly| \w+ and)? (?:{_DONE}|live|working(?! as)|in(?= on| and| —|[.:]))",
     r"^\W*(?:\S+ ){1,4}(?<!\ba )(?<!the )(?:complete(?! (?!and|with|for|in|on)[a-z])|succeeded|successful(?:ly)?"
     r"|went through|worked|finished|migrated|done"
     r"|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"

@@ -94,6 +94,10 @@ def test_a_reply_of_only_lists_is_said_by_its_headings():
     assert said(message) == "My reply covers Backend and Frontend."
 
 
+def test_two_files_of_one_name_are_told_apart():
+    assert said("`web/app.yaml` overrides `api/app.yaml`.") == "app.yaml in web overrides app.yaml in api."
+
+
 def test_an_item_keeps_the_title_that_makes_it_bad_news():
     assert said("Ported the app.\n\n**Not done:**\n- Code signing") == "Ported the app. Not done: Code signing."
 
