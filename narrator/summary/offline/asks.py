@@ -67,7 +67,7 @@ _ASKS_ACTION = any_of(
     r"still needs? credentials|needs? to be (?:run|done|set|approved) (?:manually|by you)|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
-    r"(?:steps?|rest|part) (?:is|are) yours",
+    r"(?:steps?|rest|part) (?:is|are) yours|left to you",
 )
 _ASKS_DECISION = any_of(
     r"please (?:confirm|review|choose|pick)",
@@ -87,7 +87,10 @@ _DUTY_TITLE = any_of(
     r"you need to|(?:steps?|left|to do) for you|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
 )
 _QUESTIONS_TITLE = any_of(r"questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input")
-_RETRY = opening(r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log ?in|sign in|give it)")
+_RETRY = opening(
+    r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log in|sign in|give it)(?! (?:is|was|now|logic)\b)"
+)
+_OPERATES = opening(r"(?:re-?)?run|type|install|start|restart|log in|grant|export")
 _OPENS_CHOICE = opening(
     r"(?:would|do|which|what|how|can|could|is|are|want)(?! (?:i|we|it|was|changed|this|you (?:can|need|get)))"
     r"(?=.*\b(?:you|should|me|shall)\b)",
@@ -99,6 +102,7 @@ _ANSWERS = opening(r"yes|no|because|not|nope|it|they|the|nothing|probably")
 
 def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> list[Ask]:
     """The most pressing first."""
+    is_held_up = is_held_up or (not did_work and _opens_with_remedy(sentences))
     found = []
     words_after = 0
     for sentence in reversed(sentences):
@@ -118,6 +122,11 @@ def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> lis
         else:  # A list of options after a question does not make the question any less the last word
             words_after += sentence.words // (6 if sentence.depth else 1)
     return sorted(found, key=lambda ask: (-min(ask.urge, Urge.DECISION), -_directness(ask), ask.sentence.index))
+
+
+def _opens_with_remedy(sentences: Sequence[Sentence]) -> bool:
+    """As in "The tool isn't installed. Run the installer."."""
+    return len(sentences) > 1 and " not " in sentences[0].cues and bool(_OPERATES.match(sentences[1].cues))
 
 
 def opens_choice(sentence: Sentence) -> bool:

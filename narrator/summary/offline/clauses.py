@@ -61,6 +61,7 @@ _OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
+_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including)$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -77,6 +78,8 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
         "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
     )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
+    if sentence.endswith(":"):
+        whole = _DANGLING.sub("", whole)
     anchor = anchor if anchor in spelled_out(whole) else ""
     lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
@@ -124,8 +127,8 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
         before, rest = text[: match.start()], text[match.end() :]
         opening = " ".join(_STOP.split(rest)[0].split()[:9])
         opens_with_condition = re.match(r"(?:but )?(?:if|when|with|since|because)\b[^,]*, ", rest)
-        stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition
-        stands_alone = stands_alone or (match[0] == ": " and grammar.is_command(opening))
+        is_order = match[0] == ": " and grammar.is_command(opening)
+        stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition or is_order
         leans_back = _LEANS_BACK.match(rest) or (
             not is_asked and spelled_out(rest).split(" ")[0] in grammar.AUXILIARIES
         )

@@ -102,7 +102,7 @@ def _problem_slots(troubles: Sequence[Trouble]) -> Iterator[Slot]:
         tolerance = fluency.CLEAR if first and trouble.gravity < GRAVE else fluency.UNSAYABLE
         if (cost[trouble] >= tolerance and not must_be_told) or (first and _repeats(sentence, first.sentence)):
             continue
-        if first and trouble.gravity < SERIOUS and trouble.kind is first.kind:
+        if first and trouble.gravity < SERIOUS and trouble.kind in (first.kind, Kind.DOUBT):
             return
         if said := _problem_wordings(trouble, is_first=not first):
             needs_context = not must_be_told and fluency.leans_back(sentence) and not _THIS_IS.match(sentence.cues)

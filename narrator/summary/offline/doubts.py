@@ -52,6 +52,7 @@ _ADVERSE = any_of(
     r"(?:hits?|got|gets|getting|seeing|throws|threw|raises|raised|returns|returned|gives|gave|reports|shows|back with"
     r"|ran into|ended (?:in|with)|exposed|uncovered|introduced) (?:[\w§-]+ ){0,4}?"
     r"(?:[45]\d\ds?|\w*errors?|exceptions?|failures?|bugs?|timeouts?)",
+    r"\w+s [1-9]\d* (?:\w+ )?(?:problems|violations|vulnerabilit\w+)",
     r"^(?:\w+ )?(?:error|exception|fault|conflict|timeout)(?=:|\W*$| in | on | at )",
     rf"(?:{_BE}|looks?|seems?|(?:comes?|came) (?:out|back|up)|renders?|still|now) (?:\S+ )?"
     r"(?:missing|wrong|incorrect|blank|garbled|corrupt\w*(?! \w+s)|slower|worse|red|flaky|expired|incompatible|absent)",
@@ -71,7 +72,7 @@ _ADVERSE = any_of(
 _DOUBTFUL = any_of(
     r"not \w+|(?:has|have|is|are) no(?:thing| \w+)|never \w+|neither|still \w+|remain\w*|lacks?",
     r"needs? (?:an?|to|more|\w+ing)|only (?:been|partly|gets|works)|rejected|denied|refused|blocked",
-    r"none|skipped(?! \w+s\b)|suppressed|tried|attempts?|workaround|(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
+    r"(?<!found )none|skipped(?! \w+s\b)|suppressed|i tried|workaround|(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
     r"(?:but|however|(?<!even )though|although|except|(?<=, )while(?= the))(?!,? (?:\w+ )?~)",
 )
 

@@ -17,6 +17,7 @@ _LEANS_BACK = opening(
     r"its?|they|their|this(?! (?:pr|branch|change|commit|repo|project))|these|those|that|each|neither|either|which"
     r"|both(?= are| were| have| now| \w+ed)|then|otherwise|instead|same|or|after that|at that point"
     r"|(?:in|with|for) (?:these|those|that|this|both)|the (?:latter|former|same|other|second|first|rest)"
+    r"|(?:in|on|with|for|once|when|after) (?:\S+ ){1,6}?(?:it|they)(?= will| now| \S+s\b)"
     r"|(?:i )?(?:also )?\w+ed (?:it|them|this|that)(?= \w\w\b|\W*$))"
 )
 _POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?[.?]$|^(?:\w+ ){1,2}\w+[.?]$")
@@ -58,6 +59,8 @@ def is_supposed(sentence: Sentence) -> bool:
     if sentence.opens_line and _TITLES_OPTION.match(sentence.cues):
         return True
     parent = sentence.parent
+    if parent and re.search(r"(?<!\bso) that:$", parent.cues) and not sentence.label:
+        return True
     return bool(parent and _SUPPOSING_LEAD_IN.search(parent.cues) and not parent.cues.startswith("here is"))
 
 
@@ -96,7 +99,8 @@ def is_statement(sentence: Sentence) -> bool:
     if _is_verbless_series(cues):
         return False
     # Whoever writes this many words and a full stop has a verb in mind, even one that is not on the list.
-    is_written_out = len(words) > 7 and cues.endswith(".") and not re.search(f" = |{_ARROW}", cues)
+    is_written_out = len(words) > 7 and {"because", "since"}.isdisjoint(words[1:5])
+    is_written_out = is_written_out and cues.endswith(".") and not re.search(f" = |{_ARROW}", cues)
     if is_written_out and (sentence.is_prose or words[0] in grammar.DETERMINERS):
         return True
     # In a list, a verb far from the start is usually part of a description.
@@ -111,7 +115,9 @@ def awkwardness(sentence: Sentence) -> float:
         (UNSAYABLE, sentence.index and _NAMED_BY_HASH.search(sentence.markdown)),  # Hashes are not read out
         (UNSAYABLE, _ARROW_AS_VERB.search(cues)),  # It would be read as "to"
         (UNSAYABLE, re.search(r"`[^\w`\x00-\x7f]+`", sentence.markdown)),  # Nor are symbols
+        (UNSAYABLE, sentence.index and len(re.findall(r"\d+", cues)) > max(4, sentence.words / 2)),
         (1.5, sentence.kind == "quote" or (sentence.kind == "heading" and not grammar.opens_with_deed(cues))),
+        (1.5, _is_among_fragments(sentence)),
         (1.5, sentence.markdown.count('"') % 2),
         (1.5, _POINTS_AT_PAGE.search(cues)),
         (1.2, sentence.words < 4 and sentence.index and not is_filler(sentence)),
@@ -129,6 +135,13 @@ def is_plain(sentence: Sentence) -> bool:
     has_subject = sentence.label_cues == CODE and grammar.lacks_subject(cues)
     opens_whole = has_subject or grammar.is_complete(re.split(r" [—–-] |; ", cues)[0])
     return opens_whole and cues.count(CODE) <= MAX_NAMES
+
+
+def _is_among_fragments(item: Sentence) -> bool:
+    """The items of a list share a shape, so "Unified diff output" is a name if its neighbours are."""
+    others = [s for s in item.parent.items[:5] if s is not item] if item.parent and item.opens_line else []
+    is_ambiguous = len(others) > 1 and not item.label and item.words < 7
+    return is_ambiguous and sum(grammar.is_clause(other.cues) for other in others) * 2 < len(others)
 
 
 def _is_verbless_series(cues: str) -> bool:

@@ -26,7 +26,7 @@ VERBS = word_set("""
     restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set share
     ship show simplify sit skip solve sort sound specify split squash stage start stash stay stop store stream strip
     succeed suggest support surface swallow swap switch sync tackle take talk tell test think throw tighten touch trace
-    track treat trigger trim truncate try turn undo unify update upgrade upload use validate verify wait walk want warn
+    track treat trigger trim truncate try turn type undo unify update upgrade upload use validate verify wait walk want warn
     win wire work wrap write
 """)
 IRREGULAR_PAST = word_set("""
@@ -67,8 +67,9 @@ _ALSO_NOUNS = word_set("""
     address block build cache call change check commit conflict copy cost count default display document draft edit end
     exit export file filter fix fixe flag guard handle import insert install limit list lock log map mark match merge
     need patch point post process pull push read record release report review run set stage store stream support switch
-    sync test trace trigger update upload work write
+    sync test trace trigger type update upload work write
 """)
+_OPENS_SIDE_CLAUSE = word_set("which who whose that where when if because since")
 _SAID_OF_PLURALS = word_set("now pass fail passed failed still added updated")
 WAITING = re.compile(
     r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
@@ -89,7 +90,8 @@ def is_past(word: str) -> bool:
 def is_third_person(word: str) -> bool:
     word = word.removeprefix("re-")
     stems = (word[:-1], word.removesuffix("es"), f"{word[:-3]}y")
-    return word.endswith("s") and (any(stem in VERBS for stem in stems) or word.endswith(("icates", "izes", "ifies")))
+    is_inflected = word.endswith("s") and word not in VERBS
+    return is_inflected and (any(stem in VERBS for stem in stems) or word.endswith(("icates", "izes", "ifies")))
 
 
 def opens_with_deed(text: str) -> bool:
@@ -111,6 +113,7 @@ def lacks_subject(text: str) -> bool:
     """As in "Returns early", under a title that names what does."""
     first, second = _first_words(text, 2)
     is_noun = second in AUXILIARIES or second in VERBS - _ALSO_NOUNS or second in _SAID_OF_PLURALS
+    is_noun = is_noun or text.lower().startswith(("all ", "both "))
     return first in ("is", "was") or (is_third_person(first) and not is_noun)
 
 
@@ -129,7 +132,7 @@ def has_subject_and_verb(text: str) -> bool:
         before = words[index - 1] if index else ""
         if word in AUXILIARIES or _CONTRACTION.fullmatch(word):
             return True
-        if index and word in ("which", "who", "whose", "that", "where", "when", "if") and before not in PREPOSITIONS:
+        if index and word in _OPENS_SIDE_CLAUSE and before not in PREPOSITIONS:
             return False  # Any later verb belongs to the clause that this opens
         is_counted = (before in NUMBERS and before != "one") or before.isdigit()
         if is_counted and word in ("pass", "passed", "fail", "failed"):

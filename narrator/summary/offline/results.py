@@ -63,7 +63,12 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         if fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example"):
             continue
         cost = fluency.awkwardness(sentence)
-        if sentence.is_prose and sentence.index < 2 and not passed and not sentence.is_lead_in:
+        if (
+            sentence.is_prose
+            and sentence.index < 2
+            and not passed
+            and (not sentence.is_lead_in or work.reports_work(sentence))
+        ):
             cost = min(cost, 1.5)  # The opening line is the writer's own summary, in whatever shape
         if cost >= fluency.UNSAYABLE or (fluency.points_ahead(sentence) and not wordings_of(sentence)):
             passed += 0.1 * bool(passed or sentence.depth)

@@ -27,7 +27,9 @@ _ESSENTIAL_LABEL = any_of(
     r"before|previously|old|if|when|without|not|cons?|pros?|^commit$|example|option|proposed|expected"
 )
 _NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \()")
-_TRAILS_OFF = re.compile(r"(\S+ .*\S),? (?:with|to|in|by|under|for|so|as follows|covering|including|containing):")
+_TRAILS_OFF = re.compile(
+    r"(\S+ .*?\S),? (?:with|to|in|by|under|for|so|so that|as follows|covering|including|containing):"
+)
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
 _LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s)?:$")
@@ -73,7 +75,7 @@ def counts(sentence: Sentence, parts: Sequence[Sentence]) -> bool:
 
 def have_short_titles(parts: Sequence[Sentence]) -> bool:
     titles = [re.sub(r" ?\([^()]*\)", "", part.label_cues or part.cues) for part in parts]
-    are_short = all(len(title.split()) <= MAX_TITLE_WORDS and not re.search(f"^{CODE}|→", title) for title in titles)
+    are_short = all(len(t.split()) <= MAX_TITLE_WORDS and not re.search(rf"^{CODE}|→|_\d", t) for t in titles)
     return 1 < len(titles) < 7 and are_short
 
 
@@ -129,6 +131,6 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
             return wordings(f"{stem} {first.plain}")
     if (match := _TRAILS_OFF.fullmatch(text)) and grammar.is_clause(text) and not grammar.NEGATION.search(text):
         head = match[1].rstrip(",")
-        return [] if grammar.wants_object(head) or grammar.ends_open(head) or len(head.split()) < 3 else wordings(head)
+        return [] if grammar.wants_object(head) or grammar.ends_open(head) or len(head.split()) < 2 else wordings(head)
     cut_short = (wording for wording in wordings(text)[1:] if not stem.endswith(wording.text[:-1][-12:]))
     return [wording for wording in cut_short if wording.quality > 0.6 and len(wording.text.split()) > 3]

@@ -51,10 +51,11 @@ _TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previous
 _HAPPENED = re.compile(r"(?:the \w+|§) (?!was|were)(?:\w+ed|did|could|got|hit) ")
 _STEP_LABEL = re.compile(r"(?:\w+ )?(?:push|commit|deploy\w*|build|lint|ci|status|result)")
 _CHECKS_TITLE = any_of(r"verif\w+|validation|testing|checks")
+_KNOWN_FAULT = any_of(r"issues?|gaps?|snag")
 _NOTE = opening(r"(?:one |please )?(?:\w+ )?note|keep in mind|that said|however")
 _TELLS_CAUSE = any_of(r"(?:cause|bug|issue|problem|reason)(?: was| is|:)|because")
 _WENT_ON = any_of(r"(?:was|were)(?: not| still)? \w+ing|(?:crashed|failed|hung|broke) because|did not \w+")
-_IS_FEATURE = any_of(r"will|should|would|may|might|or|otherwise|instead|now(?= \w+)|^\W*an? \w+ \w+")
+_IS_FEATURE = any_of(r"will(?! not)|should|would|may|might|or|otherwise|instead|now(?= \w+)|^\W*an? \w+ \w+")
 _CONTRAST = any_of(r"but|however|although|(?<!even )though|unfortunately|that said|except")
 _NEGATIVE = any_of(r"not|no|never")
 _NEW_CLAUSE = re.compile(r"[;:—]|, (?:so|and|which|while|then)\b")
@@ -76,7 +77,8 @@ _IN_CLAUSE = re.compile(
 
 def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     """In a report of work done, faults are taken to be those that it fixed unless it says otherwise."""
-    last_deed = max((s.index for s in sentences if work.reports_work(s) and not work.undoes(s)), default=-1)
+    deeds = (s for s in sentences if (work.reports_work(s) or "fixed by" in s.cues) and not work.undoes(s))
+    last_deed = max((deed.index for deed in deeds), default=-1)
     has_bug = any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences)
     report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_SHORT_REPORT_SENTENCES)
     found = []
@@ -133,7 +135,8 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
         yield Trouble(sentence, Kind.SETBACK, LISTED)
     doubtful = doubts.doubtful(ASIDE.sub("", sentence.full_cues)) if is_fact and may_be_news else ()
     doubt = next((match for match in doubtful if _is_news(match, sentence, report)), None)
-    kind = Kind.DOUBT if doubt and (report.is_short or sentence.index < 3) else Kind.CAVEAT
+    is_doubted = doubt or (is_flagged and any(map(_KNOWN_FAULT.search, titles)))
+    kind = Kind.DOUBT if is_doubted and (report.is_short or sentence.index < 3) else Kind.CAVEAT
     if not is_history and (match := bad_news.CAVEAT.search(cues)):
         yield Trouble(sentence, kind, SERIOUS, anchor_of(match))
     if is_flagged or kind is Kind.DOUBT or (doubt and _NOTE.match(sentence.full_cues)):

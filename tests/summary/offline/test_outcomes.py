@@ -57,7 +57,7 @@ OUTCOMES = {
         "Wrote the handler. Before it can go live, set the secret in the dashboard.",
         "Committed the change. `git push` returned `Could not resolve host`.",
         "Wrote the script. It hasn't touched the bucket because there are no credentials.",
-        "Ported the suite. Seven tests that rely on timers are skipped.",
+        "Ported the suite. Seven that rely on timers are skipped.",
         "I added logging. Can you trigger the bug again and share the output?",
     ],
     "done": [
@@ -103,6 +103,7 @@ NEEDED = [
     "Opened the PR. Who should I add as a reviewer?",
     "The tag is missing. Create it on the server and I'll publish.",
     "Proceed? (y/n)",
+    "I won't start the server myself. Run it in your own terminal.",
     "That link is dead. Send a working one.",
     "Postgres or SQLite?",
     "Waiting for your input.",

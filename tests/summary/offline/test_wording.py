@@ -98,6 +98,19 @@ def test_two_files_of_one_name_are_told_apart():
     assert said("`web/app.yaml` overrides `api/app.yaml`.") == "app.yaml in web overrides app.yaml in api."
 
 
+@pytest.mark.parametrize(
+    ("opening", "lead"),
+    [
+        ("Both files created successfully:", "Both files created successfully."),
+        ("Created `guide.md`, covering:", "Created guide.md."),
+        ("Login is now limited to five tries a minute.", "Login is now limited to five tries a minute."),
+    ],
+)
+def test_the_writer_s_own_lead_beats_a_detail(opening, lead):
+    details = "- The loader reads the settings once at startup\n- Each worker gets its own copy of them"
+    assert said(f"{opening}\n\n{details}").startswith(lead)
+
+
 def test_an_item_keeps_the_title_that_makes_it_bad_news():
     assert said("Ported the app.\n\n**Not done:**\n- Code signing") == "Ported the app. Not done: Code signing."
 
@@ -118,6 +131,8 @@ def test_a_review_leads_to_its_gravest_finding():
         ("Done. The fix reorders the checks so that:\n\n- **Guests** see the login page first", "so that"),
         ("Added a stub. It all builds successfully on:\n\n- **Linux** - as before\n- **BSD** - new", "builds on"),
         ("Added the audit log.\n\n- Tests: `bun test` (312 pass)", "bun test."),
+        ("Sorted the output. It shows that:\n\n1. One session has a conflict\n2. One is new", "conflict"),
+        ("The tests still fail because:\n\n1. **Timers**: too slow\n2. **Ports**: in use", "because."),
         ("Pushed the branch.\n\n::git-push{cwd=/repo}", "cwd"),
         ("Committed the rename. Commit: `3f9a1c2`.", "A commit"),
         ("Added the retry.\n\n```python\nraise Failure('gave up')\n```", "gave up"),
