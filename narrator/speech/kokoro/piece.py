@@ -17,7 +17,8 @@ _MAX_PHONEMES = 240  # Bounds the memory and the time that one piece takes
 _PHONEME_S = 0.07
 _SENTENCE_END = re.compile(r'[.!?…]["”)]* ')
 _AUDIBLE = 0.005
-_LEAD_IN = 120  # Samples
+_FLOOR_POWER, _ONSET_ENERGY = 1e-6, 0.002
+_MARGIN = 240  # Samples kept around the sound
 _SPARE_TAIL_S = 0.25  # Of about 0.5 s of silence. What stays is as long as the model's own pause between sentences.
 _FADE = np.linspace(0, 1, 48, dtype=np.float32)
 
@@ -73,14 +74,17 @@ def trimmed(chunks: Iterator[Chunk], piece: Piece) -> Iterator[Chunk]:
         loud = np.flatnonzero(np.abs(samples) > _AUDIBLE)
         start, stop = 0, len(samples)
         if not has_begun:
-            start = max(loud[0] - _LEAD_IN, 0) if loud.size else stop
+            # A threshold on single samples would let a faint breath move the start by a long way.
+            onset = int(np.searchsorted(np.cumsum((samples**2 - _FLOOR_POWER).clip(0)), _ONSET_ENERGY))
+            begins = onset < stop
+            start = max(onset - _MARGIN, 0) if begins else stop
         if not chunk.ahead_s:
             spare = int(_SPARE_TAIL_S * SAMPLE_RATE / piece.speed[0])
-            stop = max(stop - spare, loud[-1] + _LEAD_IN if loud.size else 0)
+            stop = max(stop - spare, loud[-1] + _MARGIN if loud.size else 0)
         samples = samples[start:stop]
         if not has_begun:
             samples[: len(_FADE)] *= _FADE[: len(samples)]
+            has_begun = begins
         if not chunk.ahead_s:
             samples[::-1][: len(_FADE)] *= _FADE[: len(samples)]
-        has_begun = has_begun or bool(loud.size)
         yield replace(chunk, samples=samples)

@@ -10,7 +10,7 @@ from narrator.config.sound import SpeechSettings
 from narrator.events import SAMPLE_RATE
 from narrator.speech.kokoro import files, prepared, spectrum
 from narrator.speech.kokoro.engine import Kokoro
-from narrator.speech.kokoro.piece import Piece
+from narrator.speech.kokoro.piece import Chunk, Piece, trimmed
 from narrator.speech.kokoro.stock import Stock
 from tests.support import whisper
 
@@ -56,6 +56,15 @@ def test_speech_starts_at_once_and_has_no_click_or_long_pause():
     assert np.abs(samples[: SAMPLE_RATE // 20]).max() > 0.005
     assert listening.longest_pause_ms(samples) < 450
     assert all(listening.jolt(samples, at) < 2 for at in np.cumsum([0, *map(len, chunks(BRIEFING))]))
+
+
+def test_a_faint_blip_does_not_move_the_start():
+    speech = np.pad(np.full(2400, 0.1, np.float32), 12_000)
+    with_blip = speech.copy()
+    with_blip[11_000] = 0.006
+    piece = Piece.of("a", np.zeros(256, np.float32))
+    plain, blipped = (next(trimmed(iter([Chunk(each, 0)]), piece)).samples for each in (speech, with_blip))
+    assert len(plain) == len(blipped) == 240 + 2400 + 6000
 
 
 def test_the_benchmarks_measures_notice_faults():
