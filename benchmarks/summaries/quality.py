@@ -50,8 +50,7 @@ def labelled_sets(corpus: Path | None) -> Iterator[tuple[str, list[dict]]]:
         known = messages(corpus)
         yield "corpus", [row for row in known.values() if "must_say" in row and "non_english" not in row["tags"]]
         yield "more", [known[labels["id"]] | labels for labels in rows(here / "more.jsonl")]
-    for name in ("written", "written_blind"):
-        yield name, rows(here / f"{name}.jsonl")
+    yield "written", rows(here / "written.jsonl")
 
 
 def main() -> None:

@@ -43,12 +43,15 @@ _OFFER = any_of(
 _HOUSEKEEPING = any_of(r"commit|push|pr|pull request|merge|also|too|as well|either|any of")
 _MORE_WORK = any_of(r"else|anything|next|keep going|more detail|explain|elaborate|walk you|show you|deeper")
 _WEIGHS_WAYS = re.compile(r"\bor\b.*\b(?:revert|leave|keep|split|fold|squash|separate\w*|instead|first|wait)\b")
+_OFFERS_REPAIR = any_of(r"me to (?:fix|correct|revert|retry)")
 _GO_AHEAD = any_of(r"proceed|continue|go ahead|move on|(?:start|begin|for) (?:the )?implement\w*|approve")
 _HINT = any_of(
     r"if (?:you (?:would )?(?:want|like|prefer|rather|wish)|helpful|useful|needed)\b.*\bi (?:can|will|could)",
     r"i (?:can|could)\b.*\bif (?:you|that|helpful|useful)|say the word|let me know if you (?:want|would|need)",
 )
-_OPTIONAL = any_of(r"if you (?:would )?(?:want|like|prefer|rather|ever)|or tell me|if (?:that|it|this) still")
+_OPTIONAL = any_of(
+    r"(?:if|whenever) you (?:would )?(?:want|like|prefer|rather|ever)|or (?:tell me|if you)|if (?:that|it|this) still"
+)
 _INPUT = (
     r"(?:details?|information|context|key|token|credentials|password|url|path|name|logs?|output|errors?|dump"
     r"|trace\w*|results?|contents?|screenshot|access|permission|answer|input)"
@@ -88,7 +91,8 @@ _DUTY_TITLE = any_of(
 )
 _QUESTIONS_TITLE = any_of(r"questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input")
 _RETRY = opening(
-    r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log in|sign in|give it)(?! (?:is|was|now|logic)\b)"
+    r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log in|sign in|give it)"
+    r"(?! (?:is|was|now|logic)\b)"
 )
 _OPERATES = opening(r"(?:re-?)?run|type|install|start|restart|log in|grant|export")
 _OPENS_CHOICE = opening(
@@ -162,7 +166,7 @@ def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
     if _PLEASANTRY.search(cues) and (did_work or not has_choices):
         return Ask(sentence, Urge.HINT)
     is_offer = _OFFER.search(cues) or (is_command(cues) and _HOUSEKEEPING.search(cues))
-    if not is_offer or re.match(r"(?:who|where|which|how) ", cues):
+    if not is_offer or re.match(r"(?:who|where|which|how) ", cues) or _OFFERS_REPAIR.search(cues):
         is_optional = False
     elif not did_work:
         is_optional = not has_choices and bool(_MORE_WORK.search(cues) or re.search(r"\bcommit(?: \w+){0,3}\?", cues))
@@ -188,7 +192,7 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
             sentence.names_choices or (cues.startswith("say the word") and sentence.words < 11)
         )
         return Ask(sentence, Urge.DECISION if is_awaited else Urge.HINT)
-    step = _THEN_MINE.match(cues) or _PRECONDITION.match(cues)
+    step = _THEN_MINE.match(cues.split(" — ")[-1]) or _PRECONDITION.match(cues)
     if step and sentence.is_prose and is_command(step[1]) and not _OPTIONAL.search(cues):
         return Ask(sentence, Urge.ACTION)
     if not is_closing or (sentence.is_lead_in and not sentence.before_code) or is_filler(sentence):
@@ -207,6 +211,7 @@ def _directness(ask: Ask) -> float:
         (2, sentence.names_choices or has_list or opens_choice(sentence)),
         (1.5, sentence.cues.startswith("which") and sentence.words < 8),  # It is given its options
         (1, sentence.words > 5),
+        (-3, sentence.is_question and not sentence.opens_line and re.match(r"an? ", sentence.cues)),
         (-3, re.match(r"(?:also|and|or|reply|say)\b", sentence.cues)),
         (-1, sentence.depth),
     )

@@ -92,7 +92,7 @@ FAILED_STEP = any_of(
     rf"{_STEP} (?:currently|still) (?:reports|shows) (?:\w+ )?errors|(?:died|dying|crashing) with",
     rf"still (?:\w+ )?(?:{_FAILED}|{_FAILS}|happen\w+|occur\w+|flaky|errors|throws|panics|reproduces)",
     r"still (?:wrong|off|slow|blank|too \w+|returns? [45]\d\d)",
-    rf"still (?:(?:does|do|is|are|will|can) )?not {_SUCCEED}(?:ing)?|still (?:getting|seeing)|same error",
+    rf"still (?:(?:does|do|is|are|will|can) )?not {_SUCCEED}(?:ing)?|still (?:getting|seeing)|same (?:\w+ )?error",
     rf"{_FAULT} (?:is |are )?(?:still (?:there|present)|(?:still )?(?:remains?|persists?))",
     r"(?:remaining|outstanding|unresolved) (?:\w+ )?(?:issues?|problems?|errors?|blockers?|bugs?|conflicts?)",
     r"blocked (?:by|on) (?:the |a )?(?:\w+ )?(?:sandbox|network|permissions?|missing|policy|environment|auth\w*)",
@@ -121,15 +121,16 @@ UNFINISHED = any_of(
     r"not (?:yet )?(?:been )?started|not in yet|everything except",
     r"not (?:fully|completely|entirely) (?:solve|fix|resolve|work)\w*",
     r"(?:is|are|remains?) (?:still )?(?:to do|to be done|left to do|incomplete|unfinished|unresolved|unfixed)",
-    r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)|(?:is|are) (?:\w+ )?stubbed (?:out )?for now",
+    r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)",
     r"(?:is|are) not (?:implemented|done|finished|fixed|working)",
     r"not(?: been)?(?: yet| fully)(?: been)? (?:implemented|done|finished|fixed|wired|working|complete\w*|resolved)",
     r"not(?: been)? (?:implemented|done|finished|fixed|wired|working|complete|resolved|migrated)(?: \w+){0,3} yet",
     r"i (?:did|have) not(?: yet)? (?:(?:finish|complete|implement|manage|start|wire)\w*|get to|gotten to|fixed)",
     r"(?:partial(?:ly)?|partly|mostly|half) (?:done|complete|fixed|implemented|working|fix|success)",
+    r"only (?:half|partly|partially) \w+ed|(?:is|are) (?:only |just |still )?(?:a )?(?:stub|stubbed)",
 )
 CAVEAT = any_of(
-    r"(?:did|have|has|was|were) not(?: yet| been| actually)* (?:re-?)?"
+    r"(?<!you )(?:did|have|has|was|were) not(?: yet| been| actually)* (?:re-?)?"
     r"(?:run|ran|test|tested|verif(?:y|ied)|validated?|exercised?|tried|checked|benchmark\w*|confirm\w*)",
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
     r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
@@ -142,7 +143,7 @@ CAVEAT = any_of(
     r"(?:noticed|spotted) (?:\w+ ){0,4}(?:bug|issue|problem|leak|race)",
     rf"(?<!the )(?<!\ban )(?<!\ba )(?<!of )(?<!on )(?<!and )(?<!, ){_FAILED}(?= (?:because|with|due|during|after))",
     r"(?:does|do|is|are|will) not(?: \w+){1,6} yet|not (?:yet )?(?:supported|handled|covered|included)",
-    r"(?:is|are) (?:only |just |still )?(?:a )?(?:stub|stubbed|placeholder|workaround|stopgap)",
+    r"(?:is|are) (?:only |just |still )?(?:a )?(?:placeholder|workaround|stopgap)",
     r"(?:is|are|was|were) (?:left )?(?:untouched|unchanged|skipped) (?:because|since)",
     r"there (?:is|are) (?:still|also) (?:\w+ ){0,3}(?:bug|issue|problem|gap|risk)s?",
     r"you (?:will |may |might )?(?:need|have) to (?:\w+ ){1,6}(?:manually|by hand|yourself)",

@@ -72,7 +72,8 @@ _ADVERSE = any_of(
 _DOUBTFUL = any_of(
     r"not \w+|(?:has|have|is|are) no(?:thing| \w+)|never \w+|neither|still \w+|remain\w*|lacks?",
     r"needs? (?:an?|to|more|\w+ing)|only (?:been|partly|gets|works)|rejected|denied|refused|blocked",
-    r"(?<!found )none|skipped(?! \w+s\b)|suppressed|i tried|workaround|(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
+    r"(?<!found )none|skipped(?! \w+s\b)|suppressed|i tried|workaround|misses|got lost|corrupted the",
+    r"(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
     r"(?:but|however|(?<!even )though|although|except|(?<=, )while(?= the))(?!,? (?:\w+ )?~)",
 )
 

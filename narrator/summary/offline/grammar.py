@@ -26,8 +26,8 @@ VERBS = word_set("""
     restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set share
     ship show simplify sit skip solve sort sound specify split squash stage start stash stay stop store stream strip
     succeed suggest support surface swallow swap switch sync tackle take talk tell test think throw tighten touch trace
-    track treat trigger trim truncate try turn type undo unify update upgrade upload use validate verify wait walk want warn
-    win wire work wrap write
+    track treat trigger trim truncate try turn type undo unify update upgrade upload use validate verify wait walk want
+    warn win wire work wrap write
 """)
 IRREGULAR_PAST = word_set("""
     became began broke brought built came caught chose cut did drew dropped fell found gave got grew held hid hit hung
@@ -193,7 +193,7 @@ def is_complete(text: str) -> bool:
 def is_command(text: str) -> bool:
     words = [word for word in words_of(text)[:5] if word not in ("please", "just", "then", "now")]
     first, second, third = [*words, "", "", ""][:3]
-    takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again")
+    takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again", "to")
     return (
         first.removeprefix("re-") in VERBS
         and bool(second)

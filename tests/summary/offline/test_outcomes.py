@@ -58,6 +58,8 @@ OUTCOMES = {
         "Committed the change. `git push` returned `Could not resolve host`.",
         "Wrote the script. It hasn't touched the bucket because there are no credentials.",
         "Ported the suite. Seven that rely on timers are skipped.",
+        "Implemented the refresh flow. Revocation is a stub.",
+        "Restarted nginx. The browser gives the same handshake error.",
         "I added logging. Can you trigger the bug again and share the output?",
     ],
     "done": [
@@ -103,6 +105,8 @@ NEEDED = [
     "Opened the PR. Who should I add as a reviewer?",
     "The tag is missing. Create it on the server and I'll publish.",
     "Proceed? (y/n)",
+    "Committed. My edit to the README never applied. Want me to fix it in another commit?",
+    "I can't edit files in plan mode. Switch to build mode and I'll apply it.",
     "I won't start the server myself. Run it in your own terminal.",
     "That link is dead. Send a working one.",
     "Postgres or SQLite?",
