@@ -26,7 +26,7 @@ from tests.support import product
 from tests.support.machine import ROOT, eventually
 from tests.support.model_server import ModelServer
 
-CHART = ROOT / "docs/performance.svg"
+CHART = ROOT / "docs/images/performance.svg"
 MODEL_DELAY_MS = 500
 IDLE_S = 30
 _DETAIL = "\n\nI read through the surrounding code first and followed the conventions that are already used there." * 2
