@@ -15,6 +15,7 @@ from narrator.summary.offline.sentences import Sentence
 _WANTS_OPTIONS = any_of(
     r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
     r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
+    r"(?:how|which|what) you (?:want|would like)(?! to)",
     r"pick|choose|your call|up to you|thoughts|want (?:either|any of)",
 )
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
@@ -48,7 +49,9 @@ def options_of(ask: Ask, sentences: Sequence[Sentence]) -> list[Sentence]:
     if sentence.names_choices or not _WANTS_OPTIONS.search(sentence.cues):
         return []
     following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
-    return next(following, None) or _options_before(sentence, sentences)
+    numbered = [s for s in sentences[sentence.index + 1 :] if s.is_numbered and not s.depth]
+    is_next = len(numbered) > 1 and numbered[0].line == sentence.line + 1 and not numbered[0].is_question
+    return next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
 
 
 def _with_options(ask: Sentence, stems: list[str], options: list[Sentence], alone: list[Wording]) -> list[Wording]:

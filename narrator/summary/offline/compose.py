@@ -48,6 +48,8 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
     told = [sentences[slot.key] for slot in problems]
     taken |= {*told, *(o.parent for o in options if o.parent and saying.counts(o.parent, options))}
     news = list(_result_slots(sentences, did_work, taken, told))
+    if did_work and not news:
+        news += _listed_changes_slot(sentences, taken)
     if not did_work and (plan := _plan_slot(sentences)):
         news = [plan, *(slot._replace(weight=slot.weight / 2) for slot in news if slot.key < plan.key)]
     if not any(trouble.kind is Kind.SETBACK for trouble in troubles):
@@ -58,13 +60,27 @@ def compose(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Tr
         news += _contents_slot(sentences)
     # An explanation, or a report that leads with its bad news, is easiest to follow in its own order.
     speaks_of_rest = any(_THE_REST.match(sentences[slot.key].cues) for slot in news if slot.key < len(sentences))
-    is_result_first = did_work and all(slot.key for slot in problems) and not speaks_of_rest
+    carries_on = any(_carries_on(sentences[slot.key], told) for slot in news if slot.key < len(sentences))
+    is_result_first = did_work and all(slot.key for slot in problems) and not speaks_of_rest and not carries_on
     parts = (news, problems) if is_result_first else (news + problems,)
     slots = [slot for part in parts for slot in sorted(part, key=lambda slot: slot.key)]
     wanted = sorted(_ask_slots(asks, sentences), key=lambda slot: slot.key)
     if wanted and asks[0].is_needed and not options and fluency.points_back(asks[0].sentence):
         slots += _proposal_slot(asks[0].sentence, sentences, {slot.key for slot in slots + wanted})
     return spend(slots + wanted)
+
+
+def _carries_on(result: Sentence, problems: Sequence[Sentence]) -> bool:
+    """As "Someone has to renew it" does, after the problem that names the thing."""
+    follows = any(result.index == problem.index + 1 and result.line == problem.line for problem in problems)
+    return follows and bool(re.search(r"\b(?:it|them)\b", result.cues))
+
+
+def _listed_changes_slot(sentences: Sequence[Sentence], taken: set[Sentence]) -> Iterator[Slot]:
+    """When a report is only a list of edits, the list is its result."""
+    title = next((sentence for sentence in sentences[:2] if sentence.items and "change" in sentence.cues), None)
+    if title and taken.isdisjoint(title.items) and not fluency.is_supposed(title.items[0]):
+        yield Slot(list(saying.with_items("The changes", title.items, "and")), RESULT, title.index)
 
 
 def _proposal_slot(ask: Sentence, sentences: Sequence[Sentence], told: set[int]) -> Iterator[Slot]:

@@ -48,7 +48,8 @@ def summarize(message: str) -> Summary:
 
 def _verbatim(sentences: Sequence[Sentence]) -> str:
     """The whole message, if it is a few plain sentences."""
-    if len(sentences) > MAX_VERBATIM_SENTENCES or any(s.kind != "paragraph" or s.is_lead_in for s in sentences):
+    has_structure = any(s.kind != "paragraph" or s.is_lead_in or s.is_numbered for s in sentences)
+    if has_structure or len(sentences) > MAX_VERBATIM_SENTENCES:
         return ""
     whole = _as_written(sentences)
     return whole if fits(whole) else ""

@@ -173,3 +173,19 @@ def test_fit_cuts_at_a_clause():
 
 def test_fit_shows_where_it_had_to_break_off():
     assert fit("red green blue and the cyan magenta", max_words=5) == "red green blue…"
+
+
+def test_a_sentence_that_leans_on_the_problem_comes_after_it():
+    message = "| Job | State |\n|---|---|\n| api | ✅ deployed |\n| cron | ❌ down |\n\n"
+    briefing = said(message + "The job can't read its secret in the new namespace. An admin has to copy it over.")
+    assert briefing.startswith("The job can't read its secret")
+
+
+def test_lettered_paragraphs_after_an_ask_are_its_options():
+    message = "I need to know how you want old rows handled.\n\n**A.** Backfill them\n**B.** Leave them empty"
+    assert said(message).lower().endswith("backfill them or leave them empty.")
+
+
+def test_a_report_that_is_only_a_list_of_files_names_them():
+    message = "### What changed\n- `parser.go`: handle CRLF\n- `lexer.go`: 3 new cases\n\n### Checks\n- `go test` ✅"
+    assert "parser.go and lexer.go" in said(message)
