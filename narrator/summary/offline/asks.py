@@ -78,7 +78,7 @@ _ASKS_DECISION = any_of(
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
     r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
     r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "
-    r"(?:your \w+|you|clarification|confirmation|approval|(?:a|one) decision)",
+    r"(?:your \w+|you|(?:\S+ ){1,3}from you|clarification|confirmation|approval|(?:a|one) decision)",
     r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
     r"if (?:that|this|it|the plan) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
 )

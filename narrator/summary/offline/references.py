@@ -18,11 +18,13 @@ _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
+_LINK_TO_SAME = re.compile(r"(#(\d{1,9})\W{0,2}?)(?::| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
 _OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|first|now)\b)")
 
 
 def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", markdown))
+    text = _LINK_TO_SAME.sub(r"\1", text)
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
 

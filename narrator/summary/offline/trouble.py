@@ -50,6 +50,7 @@ class _Report(NamedTuple):
 _TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
 _HAPPENED = re.compile(r"(?:the \w+|§) (?!was|were)(?:\w+ed|did|could|got|hit) ")
 _STEP_LABEL = re.compile(r"(?:\w+ )?(?:push|commit|deploy\w*|build|lint|ci|status|result)")
+_OPEN_STATE = re.compile(r"\W*(?:skipped|failed|blocked|pending|deferred|partial|not (?:done|started))(?:$|\W\W)")
 _CHECKS_TITLE = any_of(r"verif\w+|validation|testing|checks")
 _KNOWN_FAULT = any_of(r"issues?|gaps?|snag")
 _NOTE = opening(r"(?:one |please )?(?:\w+ )?note|keep in mind|that said|however")
@@ -131,6 +132,7 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     if sentence.kind == "heading" or not re.search(r"\w|[^ -~]", harmful(sentence.cues) if titles else cues):
         return  # A title, or "No blockers" under "Blockers"
     is_listed = sentence.opens_line and any(map(bad_news.SETBACK_TITLE.search, titles))
+    is_listed = is_listed or (is_fact and sentence.kind == "row" and bool(_OPEN_STATE.match(sentence.cues)))
     if is_listed or sentence.is_ticked is False or (is_fact and _is_crossed(sentence)):
         yield Trouble(sentence, Kind.SETBACK, LISTED)
     doubtful = doubts.doubtful(ASIDE.sub("", sentence.full_cues)) if is_fact and may_be_news else ()

@@ -180,3 +180,13 @@ def test_needs_user(message):
 def test_a_client_s_own_error_is_put_into_words(message, outcome, needs_user, summary):
     briefing = summarize(message)
     assert (briefing.outcome, briefing.needs_user, briefing.summary) == (outcome, needs_user, summary)
+
+
+def test_an_open_row_in_a_table_of_steps_is_bad_news():
+    table = "Migration complete.\n\n| Step | Result |\n|---|---|\n| Convert views | Done |\n| Drop the shim | {} |"
+    assert summarize(table.format("Skipped: one file has no types")).outcome == "partial"
+    assert summarize(table.format("Done")).outcome == "done"
+
+
+def test_waiting_for_a_word_from_the_user_is_an_ask():
+    assert summarize("The next step drops a table, and I won't do that without a go-ahead from you.").needs_user

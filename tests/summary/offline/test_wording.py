@@ -189,3 +189,7 @@ def test_lettered_paragraphs_after_an_ask_are_its_options():
 def test_a_report_that_is_only_a_list_of_files_names_them():
     message = "### What changed\n- `parser.go`: handle CRLF\n- `lexer.go`: 3 new cases\n\n### Checks\n- `go test` ✅"
     assert "parser.go and lexer.go" in said(message)
+
+
+def test_a_link_to_what_was_just_named_is_not_said_again():
+    assert said("Created PR #88: https://example.com/acme/web/pull/88") == "Created PR #88."
