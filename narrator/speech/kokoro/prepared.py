@@ -6,7 +6,6 @@ import hashlib
 import platform
 import subprocess
 import sys
-import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -49,7 +48,7 @@ class Prepared:
 
     def predictor(self, voice: str) -> Predictor | None:
         for folder in self._folders:
-            with contextlib.suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
+            with contextlib.suppress(Exception):  # Damage to an archive can raise nearly anything
                 return Predictor.from_bytes((folder / f"{voice}.npz").read_bytes())
         return None
 
