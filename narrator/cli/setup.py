@@ -40,6 +40,7 @@ def setup(
         print("None was found. Once you have one, run `narrator install`.")
     if speaks_here:
         print()
+        speaking.prepare_voices(file.load(), agents)
         speaking.speak("Narrator is ready.")
     print("Setup is done. `narrator demo` plays a sample, and `narrator doctor` checks every link.")
 
