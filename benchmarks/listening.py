@@ -49,6 +49,16 @@ def _place(part, whole):
     return int(np.argmin(energy - 2 * products[: len(energy)]))
 
 
+def lined_up(pieces, samples):
+    """`pieces` as one recording, each where its loudest moment is found in `samples`."""
+    recording = np.zeros_like(samples)
+    for piece in pieces:
+        loudest = max(int(np.argmax(np.abs(piece))) - 150 * _MS, 0)
+        start = _place(piece[loudest : loudest + 300 * _MS], samples) - loudest
+        recording[start : start + len(piece)] += piece
+    return recording
+
+
 def inserted_ms(recording, rendered):
     """How much longer the speaker took than the samples last, from their first 80 ms to their last 500."""
     rendered = np.pad(rendered, SAMPLE_RATE)

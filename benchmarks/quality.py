@@ -15,6 +15,7 @@ from narrator.speech.kokoro.stock import Stock
 from tests.support import whisper
 
 VOICES = (*engines.AGENT_VOICES.values(), engines.OTHER_AGENTS_VOICE)
+_ROOM = 48_000  # Samples, for the silence that the stock graph puts at each end
 PHRASES = ("Ready.", "Tests pass.", "Can I merge it?", "The server is running again.", "It broke. May I roll back now?")
 
 
@@ -24,30 +25,32 @@ def prepare_voices():
         assert not problem, f"{voice} has no fast path: {problem}"
 
 
-def _in_one_breath(stock, text, voice):
-    """Stock Kokoro with none of narrator's cutting and trimming."""
+def _by_stock(stock, text, voice, in_pieces):
+    """The stock graph's samples, untrimmed: for each of narrator's pieces, or for the text in one breath."""
     styles = np.fromfile(files.voice_path(SpeechSettings(), voice), np.float32)
-    return stock.whole(piece.Piece.of(phonemes.phonemize(text, voices.language_of(voice).code), styles))
+    spelling = phonemes.phonemize(text, voices.language_of(voice).code)
+    spellings = piece.divide(spelling, 1.0) if in_pieces else [spelling]
+    return [stock.whole(piece.Piece.of(each, styles)) for each in spellings]
 
 
 def quality(*_):
     prepare_voices()
-    fast, exact = Kokoro(SpeechSettings()), Kokoro(SpeechSettings(exact=True))
-    stock = Stock(files.model_path(SpeechSettings()))
+    fast, stock = Kokoro(SpeechSettings()), Stock(files.model_path(SpeechSettings()))
     distances = {(voice, is_phrase): [] for voice in VOICES for is_phrase in (False, True)}
     jolts, pauses, ours, theirs = [], [], [], []
     cases = [(text, VOICES[index % len(VOICES)]) for index, text in enumerate(BRIEFINGS)]
     for text, voice in cases + [(text, voice) for text in PHRASES for voice in VOICES]:
         chunks = [chunk for chunk in fast.stream(text, voice, 1.0) if len(chunk)]
-        samples, reference = np.concatenate(chunks), np.concatenate(list(exact.stream(text, voice, 1.0)))
+        samples, pieces = np.pad(np.concatenate(chunks), _ROOM), _by_stock(stock, text, voice, in_pieces=True)
+        reference = listening.lined_up(pieces, samples)
         distances[voice, text in PHRASES].append(spectrum.distance_db(reference, samples))
         # Speech has sharp bends of its own, which the stock graph's rendering shows.
-        joins = np.cumsum([0, *map(len, chunks)]).clip(max=len(reference))
+        joins = np.cumsum([_ROOM, *map(len, chunks)])
         jolts += [listening.jolt(samples, at) / max(listening.jolt(reference, at), 1) for at in joins]
         if text not in PHRASES:
-            reference = _in_one_breath(stock, text, voice)
+            (reference,) = pieces if len(pieces) == 1 else _by_stock(stock, text, voice, in_pieces=False)
             pauses.append((listening.longest_pause_ms(samples), listening.longest_pause_ms(reference)))
-            ours.append(whisper.transcribe(samples))
+            ours.append(whisper.transcribe(samples[_ROOM:-_ROOM]))
             theirs.append(whisper.transcribe(reference))
 
     our_rate, their_rate = (listening.word_error_rate(BRIEFINGS, heard) for heard in (ours, theirs))
