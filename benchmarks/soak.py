@@ -17,9 +17,11 @@ from tests.support.product import claude
 SESSIONS, KILLS, SAMPLES = 20, 10, 10
 PAUSE_S = 0.04  # Between events, so that some are spoken and not all replaced
 MAX_GROWTH = 1.05
+# A session's errors alternate, since the same one twice in two seconds counts as a second report of the first.
+ERRORS = ("rate_limit", "authentication_failed")
 
 
-def some_event(rng, number):
+def some_event(rng, number, errors):
     """A payload, and whether it must have a row in the history."""
     session = rng.randrange(SESSIONS)
     message = f"{rng.choice(BRIEFINGS)} That was task {number}."
@@ -29,12 +31,13 @@ def some_event(rng, number):
             *[("Stop", {"last_assistant_message": message}, True)] * 4,
             ("Stop", {"last_assistant_message": f"{message}\n\n" * 40 + "Should I go on?"}, True),
             ("PermissionRequest", command, True),
-            ("StopFailure", {"error": "rate_limit"}, True),
+            ("StopFailure", {"error": ERRORS[errors[session] % 2]}, True),
             *[("UserPromptSubmit", {"prompt": "Go on."}, False)] * 2,
             ("PostToolUse", command, False),
             (rng.choice(["SessionStart", "SessionEnd"]), {}, False),
         ]
     )
+    errors[session] += name == "StopFailure"
     return claude(name, f"session-{session}", f"/projects/app{session}", **fields), is_news
 
 
@@ -49,13 +52,14 @@ def measure(ours):
 
 
 def main(count):
-    rng, expected, samples = random.Random(1), Counter(), []
+    rng, expected, errors, samples = random.Random(1), Counter(), Counter(), []
     kill_at = set(rng.sample(range(count // 2), KILLS))
     with scratch_home() as speaker:
         ours = Narrator(speaker)
         ours.start()
+        ours.product.run("config", "set", "speed", "2")
         for number in range(1, count + 1):
-            payload, is_news = some_event(rng, number)
+            payload, is_news = some_event(rng, number, errors)
             ours.product.hook(payload)
             expected[payload["session_id"]] += is_news
             time.sleep(PAUSE_S)
