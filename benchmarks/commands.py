@@ -17,6 +17,7 @@ from narrator.audio import cache
 from narrator.config.settings import CacheSettings
 from narrator.events import Briefing
 from narrator.history import Recorder
+from tests.room.visiting import Visitor
 from tests.support import product
 
 RUNS = 7
@@ -33,7 +34,7 @@ def ms(*command, stdin=lambda: "", runs=RUNS):
         times.append((time.perf_counter() - began) * 1000)
         assert ran.returncode == 0 or "stackvox" in str(command[0]), ran.stderr
         client.ask("skip", 60)  # Speech would take a core from the next run
-        time.sleep(0.1)
+        time.sleep(0.25)
     return median(times)
 
 
@@ -98,6 +99,26 @@ def off_to_silence_ms(ours):
     return max(times)
 
 
+def time_http(ours, message):
+    def request_ms(visitor, method, path, **options):
+        with visitor.client() as http:
+            took = http.request(method, path, **options).raise_for_status().elapsed.total_seconds() * 1000
+        client.ask("skip", 60)
+        time.sleep(0.25)
+        return took
+
+    link = Visitor.of_link(ours.product.json("room", "open", "--all", "--port", 0)["url"])
+    owner = Visitor(link.port, ours.product.run("room", "token").stdout.strip())
+    speech = {"text": message[:200_000], "summarize": True}
+    times = {
+        "`POST /v1/speak`, up to 200 KB": [request_ms(owner, "POST", "/v1/speak", json=speech) for _ in range(RUNS)],
+        "`GET /v1/status`": [request_ms(owner, "GET", "/v1/status") for _ in range(RUNS)],
+        "`GET /`, the room's page": [request_ms(link, "GET", "/") for _ in range(RUNS)],
+    }
+    ours.product.run("room", "close")
+    return {name: median(each) for name, each in times.items()}
+
+
 def time_all(ours, folder, is_large):
     make_files(folder, is_large)
     message = (folder / "message.md").read_text()
@@ -108,7 +129,7 @@ def time_all(ours, folder, is_large):
             "narrator-hook", agent, stdin=lambda agent=agent: payload(agent, message)
         )
     for command in (
-        "--help", "status", "replay", "history", "skip", "off", "on", "notify --summary Done.",
+        "status", "replay", "history", "skip", "notify --summary Done.",
         "brief --json --since 30d",
         "summarize message.md", "summarize --transcript transcript.jsonl", "say --dry-run src/app.py", "config show",
         "config set speed 1", "config validate", "cache", "voices", "engines", "packs list", "packs check pack",
@@ -116,7 +137,15 @@ def time_all(ours, folder, is_large):
     ):  # fmt: skip
         times[f"`narrator {command}`"] = ms("narrator", *command.split(), runs=3 if command == "doctor" else RUNS)
     ours.product.run("config", "unset", "pack")
-    return times
+    return times | time_http(ours, message)
+
+
+def time_instant_commands():
+    """In turns, so that all meet the same noise."""
+    commands = {"stackvox status": (stackvox.PROGRAM, "status")}
+    commands |= {f"narrator {name}": ("narrator", name) for name in ("off", "on", "status", "--help", "replay")}
+    rounds = [[ms(*command, runs=1) for command in commands.values()] for _ in range(3 * RUNS)]
+    return dict(zip(commands, map(median, zip(*rounds, strict=True)), strict=True))
 
 
 def main():
@@ -130,13 +159,13 @@ def main():
         fill_cache()
         large = time_all(ours, speaker.home, is_large=True)
         os.environ.update(theirs.environment)
-        yardsticks = {
-            "`python -c pass`": ms("python", "-c", "pass"),
-            "`stackvox status`": ms(stackvox.PROGRAM, "status"),
-        }
-    print("| Command | Small, ms | Large, ms |\n|---|---|---|")
-    for name, value in (yardsticks | small).items():
-        print(f"| {name} | {value:,.0f} | {f'{large[name]:,.0f}' if name in large else ''} |")
+        instant = time_instant_commands()
+    print("| Command | ms | Of `stackvox status` |\n|---|---|---|")
+    for name, value in instant.items():
+        print(f"| `{name}` | {value:.0f} | {value / instant['stackvox status']:.0%} |")
+    print("\n| Command | Small, ms | Large, ms |\n|---|---|---|")
+    for name, value in small.items():
+        print(f"| {name} | {value:,.0f} | {large[name]:,.0f} |")
 
 
 if __name__ == "__main__":

@@ -150,8 +150,8 @@ def memory(ours, _):
             eventually(lambda: cache.usage().entries)
         ours.skip()
         readings.append(ours.memory_mb())
-    early, late = readings[99], readings[-1]
-    figure = f"{early:.0f} MB after 100, {late:.0f} MB after 500"
+    early, late = median(readings[:100]), median(readings[-100:])  # One reading swings with its briefing's length
+    figure = f"{early:.0f} MB in the first 100, {late:.0f} MB in the last"
     yield Row("Memory over 500 briefings", figure, "", "flat, within 3%", late <= 1.03 * early)
     for voice in VOICES:
         ours.product.run("say", BRIEFINGS[0], "--voice", voice, "--out", ours.speaker.home / "said.wav")
