@@ -102,7 +102,7 @@ def _summaries(settings: SummarySettings) -> str:
     if not key:
         raise NarratorError(f"there is no key for {settings.model}; run `narrator keys set {provider}`")
     served = providers.served_models(provider, key, settings.api_base)
-    cheap = ", ".join(providers.cheap_models(provider, key, settings.api_base)) or "none that narrator knows"
+    cheap = ", ".join(providers.cheap_among(provider, served)) or "none that narrator knows"
     # An alias is listed only with its date.
     if not any(model == settings.model or model.startswith(f"{settings.model}-20") for model in served):
         raise NarratorError(f"the key works, but {settings.model} is not served; set summary.model to one of: {cheap}")

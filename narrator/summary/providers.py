@@ -101,7 +101,10 @@ def served_models(provider: str, key: str, api_base: str = "") -> list[str]:
 
 def cheap_models(provider: str, key: str, api_base: str = "") -> list[str]:
     """Checks the key, and lists the provider's small models, newest first."""
-    served = served_models(provider, key, api_base)
+    return cheap_among(provider, served_models(provider, key, api_base))
+
+
+def cheap_among(provider: str, served: list[str]) -> list[str]:
     cheap = (model for model in served if re.search(HOSTED[provider].cheap, model.partition("/")[2]))
     return sorted(cheap, key=lambda model: [int(n) for n in re.findall(r"(?<!\d)\d\d?(?!\d)", model)], reverse=True)
 

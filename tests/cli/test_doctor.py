@@ -54,7 +54,7 @@ def test_the_key_and_the_model_are_checked(newcomer, server):
     assert examine(newcomer)["summaries"][1].strip().endswith("one of: anthropic/claude-haiku-6")
     server.status = 401
     assert "refused the key" in examine(newcomer)["summaries"][1]
-    assert {request.method for request in server.requests} == {"GET"}  # Nothing was spent
+    assert [request.method for request in server.requests] == ["GET"] * 3  # One for each run, and nothing was spent
 
 
 @pytest.mark.slow
