@@ -83,10 +83,8 @@ class Summarizer:
                 max_chars=MAX_SUMMARY_CHARS,
             )
             text = checks.review(reply.text, reply.is_cut_off, source)
-            if source.in_english and not is_english(reply.sent):
-                # The rules could not read the message, but they can read its translation.
-                translated = summarize_offline(text)
-                offline = replace(translated, needs_user=translated.needs_user or offline.needs_user)
+            if source.in_english:
+                offline = _second_opinion(offline, summarize_offline(text), was_read=is_english(reply.sent))
         except Exception as error:
             return replace(offline, reason=_reason(error))
         return replace(offline, summary=text, by=self._settings.model)
@@ -167,6 +165,15 @@ def _needs_model(message: str, offline: Summary, language: str) -> bool:
     if language == "English" and (offline.by == "verbatim" or (is_short and is_english(message))):
         return False
     return not message.isspace() and bool(message)
+
+
+def _second_opinion(of_message: Summary, of_briefing: Summary, was_read: bool) -> Summary:
+    """A model puts plainly what the rules may have missed. Its words can add bad news, but never take any away."""
+    if not was_read:
+        return replace(of_briefing, needs_user=of_briefing.needs_user or of_message.needs_user)
+    if of_message.outcome == "done" and of_briefing.outcome in BAD_NEWS:
+        return replace(of_message, outcome="partial", needs_user=of_briefing.needs_user or of_message.needs_user)
+    return of_message
 
 
 def _reason(error: Exception) -> str:

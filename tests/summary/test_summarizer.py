@@ -62,6 +62,14 @@ def new_rig():
         yield lambda shape="compatible", **settings: Rig(runner, server, **{**server.settings(shape), **settings})
 
 
+def test_bad_news_that_only_the_model_saw_is_not_called_done(rig):
+    message = DONE.replace("The reference page describes both parameters", "Page two repeats half of page one")
+    assert rig.summarizer.offline(message).outcome == "done"
+    rig.server.reset("I added pagination to the orders endpoint, but page two is wrong: it repeats half of page one.")
+    summary = rig.summarize(message)
+    assert (summary.outcome, summary.by) == ("partial", "openai/local-model")
+
+
 def test_the_models_words_come_with_the_rules_verdict(rig):
     summary = rig.summarize(TROUBLE)
     assert (summary.summary, summary.by, summary.reason) == (TROUBLE_BRIEFING, "openai/local-model", "")
