@@ -14,14 +14,15 @@ from narrator.summary.offline.summarize import summarize
 MEASURES = ("all groups", "result", "problem", "ask", "needs_user", "false done", "false alarm", "done", "too long")
 
 
-def mentions(group: dict, text: str) -> bool:
+def hits(group: dict, text: str) -> int:
+    """How many of the group's strings the text has."""
     summary, *phrases = (re.sub(r"[\s_-]+", " ", each.lower().replace("’", "'")) for each in (text, *group["any"]))
-    return any(phrase in summary for phrase in phrases)
+    return sum(phrase in summary for phrase in phrases)
 
 
 def marks(row: dict, briefing: Summary) -> Iterator[tuple[str, bool]]:
     """Each measure that applies to a message, and whether it holds."""
-    groups = [(group["kind"], mentions(group, briefing.summary)) for group in row["must_say"]]
+    groups = [(group["kind"], hits(group, briefing.summary) > 0) for group in row["must_say"]]
     yield from groups
     yield "all groups", all(is_said for _, is_said in groups)
     yield "needs_user", briefing.needs_user == row["needs_user"]
@@ -50,7 +51,7 @@ def labelled_sets(corpus: Path | None) -> Iterator[tuple[str, list[dict]]]:
         known = messages(corpus)
         yield "corpus", [row for row in known.values() if "must_say" in row and "non_english" not in row["tags"]]
         yield "more", [known[labels["id"]] | labels for labels in rows(here / "more.jsonl")]
-    yield "written", rows(here / "written.jsonl")
+    yield from ((name, rows(here / f"{name}.jsonl")) for name in ("written", "held_out"))
 
 
 def main() -> None:

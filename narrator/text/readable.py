@@ -37,6 +37,8 @@ def _code(match: Match) -> str:
     code = match[2].strip()
     if code in _SIGN_NAMES:
         return _SIGN_NAMES[code]
+    if re.fullmatch(r"[A-Z]:(?:\\[\w.()]+(?:[ -][\w.()]+)*)+", code):  # Its spaces do not end a Windows path
+        return code.rpartition("\\")[2]
     code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code).strip()
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)

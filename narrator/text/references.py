@@ -108,7 +108,12 @@ _shorten_places = Rewrite(
 _shorten_hashes = Rewrite(
     (rf" ?\((?:commit:? )?(?:{HASH}|{UUID})\)", ""),
     (rf"\b((?:[Tt]h(?:e|is|at)|[Aa]|[Mm]y|[Yy]our) )?([Cc]ommits?):? {_HASHES}", _commit),
-    (rf"(?i:\b(committed|pushed|merged|landed)((?: it| this| them| to \w+)?))(?: as| in| at|:) {HASH}\b", r"\1\2"),
+    (
+        rf"(?i:\b(committed|pushed|merged|landed)((?: it| this| them| locally| to \w+)?))"
+        rf"(?: as| in| at| with|:) {HASH}\b",
+        r"\1\2",
+    ),
+    (rf"(?<=\bmain) at {HASH}\b|(?<=\bmaster) at {HASH}\b", ""),
     (rf"(?<=\w)[@:-]{HASH}\b(?!-)(?<![\da-f]-[\da-f]{{12}})", ""),
     (rf"(?<![\w#.-]){HASH}…?(?:(?:,? and |, ){HASH}…?){{1,20}}(?![\w-])", _hashes),
     (rf"(?<![\w#.-])(?:{UUID}|{HASH}(?:\.\.\.?{HASH})?)(?![\w-]|\.\w)", _hash),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from narrator.summary.offline.cues import anchor_of, any_of, opening, weigh
 from narrator.summary.offline.filler import is_filler
+from narrator.summary.offline.fluency import is_order
 from narrator.summary.offline.grammar import is_command
 from narrator.summary.offline.sentences import Sentence
 
@@ -33,6 +34,7 @@ class Ask(NamedTuple):
 _PLEASANTRY = any_of(
     r"anything else|something else (?:i|you)|on anything|what is next|(?:do|work on|tackle|like) next\?",
     r"what (?:else|next)|(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do)|feel free|happy to",
+    r"(?:other|new|another) tasks?",
     r"any (?:other |more |further )?questions|does that (?:help|answer|clarify)|let me know if (?:you|there|anything)",
     r"what would you like (?:me )?to (?:do|work on)|like any (?:\w+ )?(?:adjustments|changes|tweaks)",
 )
@@ -44,7 +46,7 @@ _HOUSEKEEPING = any_of(r"commit|push|pr|pull request|merge|also|too|as well|eith
 _MORE_WORK = any_of(r"else|anything|next|keep going|more detail|explain|elaborate|walk you|show you|deeper")
 _WEIGHS_WAYS = re.compile(r"\bor\b.*\b(?:revert|leave|keep|split|fold|squash|separate\w*|instead|first|wait)\b")
 _OFFERS_REPAIR = any_of(r"me to (?:fix|correct|revert|retry)")
-_GO_AHEAD = any_of(r"proceed|continue|go ahead|move on|(?:start|begin|for) (?:the )?implement\w*|approve")
+_GO_AHEAD = any_of(r"proceed|continue|go ahead|move (?:on|to)|(?:start|begin|for) (?:the )?implement\w*|approve")
 _HINT = any_of(
     r"if (?:you (?:would )?(?:want|like|prefer|rather|wish)|helpful|useful|needed)\b.*\bi (?:can|will|could)",
     r"i (?:can|could)\b.*\bif (?:you|that|helpful|useful)|say the word|let me know if you (?:want|would|need)",
@@ -64,22 +66,26 @@ _ASKS_ACTION = any_of(
     r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when(?! you want)|once|where)",
     r"(?:send|give|show|point|ping) me|ask me again|^(?:send|share|paste|attach) (?:an?|the|your|over)",
     r"(?:recommend|suggest) (?:that )?you \w+(?=.* manually)",
+    r"wait for (?:you|your)",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
     r"i (?:will |still |just |would )?need "
     rf"(?:you|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
     r"still needs? credentials|needs? to be (?:run|done|set|approved) (?:manually|by you)|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
-    r"(?:steps?|rest|part) (?:is|are) yours|left to you",
+    r"^(?:do|run|try) (?:this|these|the following)(?: \w+){0,2}:$",
+    r"(?:steps?|rest|part) (?:is|are) yours|left to you|^your (?:move|turn)|still (?:on you|need from you)",
 )
 _ASKS_DECISION = any_of(
-    r"please (?:confirm|review|choose|pick)",
+    r"please (?:confirm|review|choose|pick)|tell me to \w+(?=(?: \w+)? and i will)",
     r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
     r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
     r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "
     r"(?:your \w+|you|(?:\S+ ){1,3}from you|clarification|confirmation|approval|(?:a|one) decision)",
     r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
+    r"when you say (?:go|so)|say the word(?= once)|^once [^,]*, say the word",
+    r"(?:ready|stopped|paused|stopping)(?: here)? for your (?:go-ahead|review|approval)",
     r"if (?:that|this|it|the plan) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
 )
 _DUTY = any_of(r"you (?:will |still |now |just )*(?:need to|must|have to) \w+")
@@ -87,12 +93,16 @@ _THEN_MINE = re.compile(r"(?!let me|say the word|or )(.{1,120}?),? (?:and|then|s
 _PRECONDITION = re.compile(r"(?:before|to (?:finish|complete|unblock|continue)|for (?:it|this) to)\b[^,]*, (.*)")
 _DUTY_TITLE = any_of(
     r"action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)",
-    r"you need to|(?:steps?|left|to do) for you|on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
+    r"you need to|(?:steps?|left|to do) for you|on you|your (?:move|turn)",
+    r"on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
 )
 _QUESTIONS_TITLE = any_of(r"questions?|decisions?|clarif\w+|to confirm|to decide|need to know|your input")
 _RETRY = opening(
-    r"(?:now |then |just )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log in|sign in|give it)"
+    r"(?:now |then |just )?(?:once [^,]*, )?(?:try|retry|re-?run|restart|relaunch|quit|reload|log in|sign in|give it)"
     r"(?! (?:is|was|now|logic)\b)"
+)
+_BY_HAND = any_of(
+    r"(?:in|from|on) your (?:own )?(?:\w+ )?(?:terminal|shell|machine|console|side|end)|yourself|manually"
 )
 _OPERATES = opening(r"(?:re-?)?run|type|install|start|restart|log in|grant|export")
 _OPENS_CHOICE = opening(
@@ -116,10 +126,10 @@ def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> lis
             pass
         elif sentence.is_question or opens_choice(sentence):
             if _is_meant(sentence, sentences, did_work, is_closing):
-                ask = _question(sentence, did_work, is_held_up)
+                ask = _question(sentence, sentences[: sentence.index], did_work, is_held_up)
         elif sentence.items and _DUTY_TITLE.search(sentence.cues):
             ask = Ask(sentence, Urge.ACTION)
-        elif is_closing or is_held_up or sentence.index == 0:
+        elif is_closing or is_held_up or sentence.index < 2:
             ask = _request(sentence, did_work, is_held_up, is_closing)
         if ask:
             found.append(ask)
@@ -152,21 +162,24 @@ def _is_meant(question: Sentence, sentences: Sequence[Sentence], did_work: bool,
     if question is sentences[-1] or question.items:
         return True
     following = sentences[question.index + 1]
+    if question.is_stressed and following.line == question.line and following.words < 4 and not following.is_question:
+        return False  # "**Ready to merge?** With fixes."
     is_title = question.kind == "heading" or (question.is_stressed and following.depth and following.kind != "item")
     return not is_title and not _ANSWERS.match(following.cues)
 
 
-def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
+def _question(sentence: Sentence, before: Sequence[Sentence], did_work: bool, is_held_up: bool) -> Ask:
     cues = sentence.cues
     has_choices = sentence.names_choices or sentence.items
     if _ASKS_ACTION.search(cues):
         return Ask(sentence, Urge.ACTION)
-    if is_held_up:
+    if is_held_up and "anything else" not in cues:
         return Ask(sentence, Urge.DECISION)
     if _PLEASANTRY.search(cues) and (did_work or not has_choices):
-        return Ask(sentence, Urge.HINT)
+        follows_options = re.search(r"\b(?:options|choices)\b", " ".join(s.cues for s in before if s.items))
+        return Ask(sentence, Urge.DECISION if follows_options and "else" not in cues else Urge.HINT)
     is_offer = _OFFER.search(cues) or (is_command(cues) and _HOUSEKEEPING.search(cues))
-    if not is_offer or re.match(r"(?:who|where|which|how) ", cues) or _OFFERS_REPAIR.search(cues):
+    if not is_offer or re.match(r"(?:who|where|which|how|what) ", cues) or _OFFERS_REPAIR.search(cues):
         is_optional = False
     elif not did_work:
         is_optional = not has_choices and bool(_MORE_WORK.search(cues) or re.search(r"\bcommit(?: \w+){0,3}\?", cues))
@@ -180,12 +193,18 @@ def _question(sentence: Sentence, did_work: bool, is_held_up: bool) -> Ask:
 def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool) -> Ask | None:
     """An ask without a question mark."""
     cues = sentence.cues
+    if _DUTY_TITLE.search(sentence.label_cues):
+        return Ask(sentence, Urge.ACTION)
     for rule, urge in ((_ASKS_ACTION, Urge.ACTION), (_ASKS_DECISION, Urge.DECISION)):
         if match := rule.search(cues):
             is_conditional = cues.startswith("if ") and match.start() > 0
             is_optional = not is_held_up and (is_conditional or _OPTIONAL.search(cues))
             return Ask(sentence, Urge.HINT if is_optional else urge, anchor_of(match))
-    if (did_work or is_held_up) and (duty := _DUTY.search(cues)) and not re.search(r"\b(?:if|when)\b", cues):
+    if (
+        (did_work or is_held_up or "you will" in cues)
+        and (duty := _DUTY.search(cues))
+        and not re.search(r"\b(?:if|when)\b", cues)
+    ):
         return Ask(sentence, Urge.ACTION, anchor_of(duty))
     if _HINT.search(cues):
         is_awaited = is_held_up and (
@@ -195,7 +214,11 @@ def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: b
     step = _THEN_MINE.match(cues.split(" — ")[-1]) or _PRECONDITION.match(cues)
     if step and sentence.is_prose and is_command(step[1]) and not _OPTIONAL.search(cues):
         return Ask(sentence, Urge.ACTION)
-    if not is_closing or (sentence.is_lead_in and not sentence.before_code) or is_filler(sentence):
+    if (sentence.is_lead_in and not sentence.before_code) or is_filler(sentence):
+        return None
+    if _BY_HAND.search(cues) and is_order(sentence) and not _OPTIONAL.search(cues):
+        return Ask(sentence, Urge.ACTION)
+    if not is_closing:
         return None
     if is_held_up and sentence.is_prose and is_command(re.split(r" — |; ", cues)[-1].rstrip(":")):
         return Ask(sentence, Urge.ACTION)

@@ -1,8 +1,9 @@
 """The ways to say that something went wrong. `trouble` decides when they count."""
 
 import re
+from functools import lru_cache
 
-from narrator.summary.offline.cues import any_of
+from narrator.summary.offline.cues import RECENT_TEXTS, any_of
 
 REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|though|although|except|yet|and (?:i|the|now|it))\b|, which (?!w))[^;—])*"
 _FAULT = r"(?:fail\w*|errors?|bugs?|issues?|problems?|regressions?|warnings?|crash\w*|blockers?|conflicts?|gaps?)"
@@ -186,3 +187,8 @@ HISTORY_TITLE = any_of(
     r"before|cause|why|(?:the |original )(?:problem|bug|issue)|^\W*(?:problem|bug|issue|symptom)",
     r"was|fixed|fix(?:es)?|resolved",
 )
+
+
+@lru_cache(RECENT_TEXTS)
+def harmful(cues: str) -> str:
+    return HARMLESS.sub("~", cues)

@@ -5,9 +5,17 @@ from typing import NamedTuple
 
 from narrator.events import MAX_SUMMARY_CHARS, MAX_SUMMARY_WORDS
 from narrator.summary.offline.clauses import Wording
+from narrator.summary.offline.context import Needs, needs_of, stems
 
-WORD_COST = 0.06  # In units of weight: a sentence must be worth the time that it takes to hear
+# In units of weight
+WORD_COST = 0.06  # A sentence must be worth the time that it takes to hear
+LOST_COST = 3.5  # Of speaking of something that the listener has not heard of
+REPEAT_COST = 5.0
+
+REPEAT_SHARE = 0.65
+LAST_RESORT = -2.0  # The quality of a wording that is only better than silence
 _REQUIRED = 100
+_START = -1
 
 
 class Slot(NamedTuple):
@@ -18,12 +26,25 @@ class Slot(NamedTuple):
     key: int
     after: int | None = None  # The key of an earlier slot without which this one makes no sense
     is_required: bool = False  # Said in some wording, whatever that crowds out
+    follows: int | None = _START  # The key of what it goes on from: `_START` for nothing, None for what is never said
+    jump_cost: float = 0  # Of saying it without that
+    earlier: frozenset[str] = frozenset()  # The stems of the words before it in the message
+
+
+class _Option(NamedTuple):
+    text: str
+    words: int
+    worth: float
+    stems: frozenset[str]
+    needs: Needs
 
 
 class _Plan(NamedTuple):
-    worth: float
-    text: str
-    keys: tuple[int, ...]
+    worth: float = 0
+    text: str = ""
+    words: int = 0
+    last_key: int = _START
+    stems: frozenset[str] = frozenset()
 
 
 def fits(text: str, max_words: int = MAX_SUMMARY_WORDS, max_chars: int = MAX_SUMMARY_CHARS) -> bool:
@@ -31,18 +52,41 @@ def fits(text: str, max_words: int = MAX_SUMMARY_WORDS, max_chars: int = MAX_SUM
 
 
 def spend(slots: Sequence[Slot], max_words: int = MAX_SUMMARY_WORDS, max_chars: int = MAX_SUMMARY_CHARS) -> str:
-    """A knapsack: the best plan is kept for each number of words. The slots are said in the order given."""
-    plans = {0: _Plan(0, "", ())}
+    """A knapsack. The slots are said in the order given."""
+    plans = [_Plan()]
     for slot in slots:
-        sized = [(wording, len(wording.text.split())) for wording in slot.wordings]
-        for used, plan in list(plans.items()):
-            if slot.after is not None and slot.after not in plan.keys[-1:]:
-                continue
-            for wording, words in sized:
-                total = used + words
-                if total > max_words or len(plan.text) + len(wording.text) + bool(used) > max_chars:
-                    continue
-                worth = plan.worth + slot.weight * wording.quality - WORD_COST * words + _REQUIRED * slot.is_required
-                if total not in plans or worth > plans[total].worth:
-                    plans[total] = _Plan(worth, f"{plan.text} {wording.text}".lstrip(), (*plan.keys, slot.key))
-    return " ".join(max(plans.values()).text.split())
+        options = [_option(wording, slot) for wording in slot.wordings if fits(wording.text, max_words, max_chars)]
+        longer = [
+            _extended(plan, option, slot)
+            for plan in plans
+            for option in options
+            if slot.after in (None, plan.last_key)
+            and plan.words + option.words <= max_words
+            and len(plan.text) + len(option.text) + bool(plan.text) <= max_chars
+        ]
+        plans = _best_of_each_length(plans) + _best_of_each_length(longer)  # The next slot may need this one
+    return " ".join(max(plans, key=lambda plan: plan.worth).text.split())
+
+
+def _option(wording: Wording, slot: Slot) -> _Option:
+    text, words = wording.text, len(wording.text.split())
+    worth = slot.weight * wording.quality - WORD_COST * words + _REQUIRED * slot.is_required
+    return _Option(text, words, worth, stems(text), needs_of(text, slot.earlier))
+
+
+def _extended(plan: _Plan, option: _Option, slot: Slot) -> _Plan:
+    is_jump = slot.follows not in (_START, plan.last_key)
+    is_lost = not option.needs.are_met(plan.stems, is_jump)
+    is_repeat = len(option.stems) > 1 and len(option.stems & plan.stems) >= REPEAT_SHARE * len(option.stems)
+    worth = plan.worth + option.worth - slot.jump_cost * is_jump - LOST_COST * is_lost - REPEAT_COST * is_repeat
+    text = f"{plan.text} {option.text}".lstrip()
+    return _Plan(worth, text, plan.words + option.words, slot.key, plan.stems | option.stems)
+
+
+def _best_of_each_length(plans: list[_Plan]) -> list[_Plan]:
+    """A plan that is longer than another, and worth no more, cannot win."""
+    kept: list[_Plan] = []
+    for plan in sorted(plans, key=lambda plan: (plan.words, -plan.worth)):
+        if not kept or plan.worth > kept[-1].worth:
+            kept.append(plan)
+    return kept

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from narrator.events import MAX_SUMMARY_CHARS
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import ASIDE, spelled_out
+from narrator.summary.offline.context import has_loose_pronoun
+from narrator.summary.offline.cues import ASIDE, DASHED_ASIDE, spelled_out
 from narrator.summary.offline.grammar import NEGATION, VERBS, as_sentence, is_clause, is_question, words_of
 
 
@@ -17,7 +18,10 @@ class Wording(NamedTuple):
 
 
 MAX_CUTS = 8  # Of places to start; a sentence with more is a list, and trying each is slow
-AMPLE_WORDS = 24  # What a sentence says beyond these adds little
+SHARE_POWER = 0.4  # Under 1, since a sentence's first clause holds most of its news
+PURPOSE_SAFETY = 0.55
+PHRASE_SAFETY = 0.35
+AMPLE_WORDS = 16  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
     r"(?:(?:so|also|and|but|however|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short"
@@ -27,12 +31,13 @@ _OPENER = re.compile(
     re.I,
 )
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
-_DASHED_ASIDE = re.compile(r" — [^—;]{1,200} — (?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])")
 _PLACE = re.compile(
-    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}"
+    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s)(?<!point) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}"
     r"(?::[\d-]+|,? lines? [\d-]+)?(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
 )
-_STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |[;:] ")
+# A link after the sentence proper
+_POINTER = re.compile(r"(?<=[a-z)]): [\w.-]+\.[a-z]{1,5}(?::[\d-]+)?$|(?<=[a-z]): PR #\d+$")
+_STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |(?<!\b[A-Z])[;:] ")
 # Where a sentence may end early, and how safely.
 _CUTS = tuple(
     (re.compile(pattern), safety)
@@ -41,10 +46,16 @@ _CUTS = tuple(
         (r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not)\b)", 0.97),
         (r", (?=\w{2,}ing (?!and |or ))", 0.97),
         (r" (?=(?:after (?:this|the|my) \w+|in this (?:environment|sandbox|session)|from here|for now)$)", 0.95),
-        (r" (?=(?:so that|since|instead of|rather than|such as|by \w+ing|in order to) )", 0.92),
+        (
+            r" (?=(?:so that|instead of|rather than|such as|by \w+ing|in order to) )",
+            0.92,
+        ),
+        (r" (?=since (?!the last|last|then|yesterday|\d))", 0.92),
         (r" (?=so (?:the|it|they|we|you|I|a|an|all|both|each|no|this|there)\b)", 0.92),
         (r",? (?=(?:but|though|although|whereas|however)\b)", 0.9),
-        (r" (?=(?:because|due to) )", 0.7),
+        (r", (?=that )| (?=while \w+ing )", 0.8),
+        (r" (?=(?:because|due to|as (?:it|they|there)) )", 0.7),
+        (r", (?=(?:most likely|mostly|well|just|even|whether|including|all|each|both|no|without|from|in) )", 0.85),
     )
 )
 _JOINT = re.compile(r",? (?:and|then) |, ")
@@ -54,14 +65,15 @@ _PHRASE = re.compile(
 )
 # What follows one of these verbs is the news: "Updated the test to use a mock", "Left the fix in a branch".
 _NEEDS_COMPLEMENT = re.compile(
-    r"\b(?:updated|changed|modified|adjusted|switched|set|moved|reverted|left|put|kept|placed|replaced|wrapped)\b",
+    r"\b(?:updated|changed|modified|adjusted|switched|sets?|move[ds]|reverted|left|leaves|puts?|kept|keeps|place[ds]"
+    r"|replace[ds]|wrapped|wraps|compare[ds]|treats)\b",
     re.I,
 )
 _OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
-_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including)$")
+_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including|or|and|then|like this|as follows)$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -81,24 +93,26 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     if sentence.endswith(":"):
         whole = _DANGLING.sub("", whole)
     anchor = anchor if anchor in spelled_out(whole) else ""
-    lean = _PLACE.sub("", _DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
+    lean = _PLACE.sub("", DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
+    lean = _POINTER.sub("", lean) if len(lean.split()) > 8 else lean
     ample = min(len(lean.split()), AMPLE_WORDS) or 1
     found = {as_sentence(lean, mark): 1.0}
     for start in islice(_starts(lean, mark == "?"), MAX_CUTS if anchor or mark == "?" else 1):
         rest = lean[start:]
+        clarity = 1.0 if not start else 0.5 if has_loose_pronoun(rest) else 0.75
         for part, safety in [(rest, 1.0), *_heads(rest, mark == "?")]:
             if anchor in spelled_out(part) and (mark == "." or is_question(part)):
                 share = min(len(part.split()) / ample, 1)
-                found.setdefault(as_sentence(part, mark), 0.98 * safety * share**0.4)
+                found.setdefault(as_sentence(part, mark), 0.98 * clarity * safety * share**SHARE_POWER)
     if mark == "?":
         found |= {brief: quality * 0.96 for text, quality in found.items() if (brief := briefer(text)) != text}
     said = [Wording(text, quality * _ease(text)) for text, quality in found.items()]
-    return sorted([w for w in said if w.text.count("(") == w.text.count(")")] or said, key=lambda w: -w.quality)
+    return sorted([w for w in said if _is_balanced(w.text)] or said, key=lambda w: -w.quality)
 
 
 def phrase_heads(phrase: str) -> list[str]:
     """An option or a title, then its shorter beginnings."""
-    phrase = _STOP.split(ASIDE.sub("", phrase))[0].strip(" .?!:,")
+    phrase = _STOP.split(ASIDE.sub("", phrase))[0].strip(" .?!:,").removesuffix(", or")
     cuts = {match.start() for pattern in (cut for cut, _ in _CUTS) for match in pattern.finditer(phrase)}
     cuts |= {m.start() for m in _JOINT.finditer(phrase) if phrase[m.end() :].split(" ")[0] in VERBS}
     cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
@@ -108,6 +122,10 @@ def phrase_heads(phrase: str) -> list[str]:
 
 def briefer(question: str) -> str:
     return re.sub(r"^(?:Would you like|Do you want) me to\b", "Want me to", question)
+
+
+def _is_balanced(text: str) -> bool:
+    return all(text.count(opening) == text.count(closing) for opening, closing in ("()", "[]", "{}", "“”"))
 
 
 def _ease(text: str) -> float:
@@ -125,7 +143,7 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
     yield 0
     for match in _RESTART.finditer(text):
         before, rest = text[: match.start()], text[match.end() :]
-        opening = " ".join(_STOP.split(rest)[0].split()[:9])
+        opening = " ".join(_STOP.split(ASIDE.sub("", rest))[0].split()[:9])
         opens_with_condition = re.match(r"(?:but )?(?:if|when|with|since|because)\b[^,]*, ", rest)
         is_order = match[0] == ": " and grammar.is_command(opening)
         stands_alone = grammar.has_subject_and_verb(opening) or is_question(rest) or opens_with_condition or is_order
@@ -146,19 +164,20 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
 def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
     for cut, safety in islice(_cuts(text[:MAX_SUMMARY_CHARS]), 4 * MAX_CUTS):
         head, tail = text[:cut].rstrip(" ,"), text[cut:]
-        if not _stands(head):
+        if not _stands(head) or (is_asked and (grammar.wants_object(head) or head.endswith(" me"))):
             continue
-        if _OBJECTION.search(tail):
+        if _OBJECTION.search(tail) or re.match(r",? not ", tail):
             safety *= 0.6  # What is left would promise more than the writer did
         if is_asked and (choice := re.search(r",? (?:— )?or (?!not\b).*", tail)):
             # The choice is the point of the question, so each side of it is trimmed instead.
             if (
                 re.match(r", or|.. or", choice[0])
                 and choice.start()
+                and not tail.startswith(":")
                 and head.count(",") == tail[: choice.start()].count(",") == 0
             ):
                 yield head + choice[0], safety * 0.95
-            safety *= 0.5
+            safety *= 0.4
         yield _rejoined(head) if tail.startswith(",") and _JOINT.match(tail) else head, safety
 
 
@@ -171,11 +190,15 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
         first = (words_of(opening) or [""])[0]
         is_new_clause = match[0] in (", and ", ", then ") or first in grammar.SUBJECTS - {"that"}
         is_shared_object = grammar.is_past(last := (words_of(text[: match.start()]) or [""])[-1]) or last in VERBS
+        is_in_series = match[0] == ", and " and ", " in text[: match.start()][-30:] and first not in grammar.SUBJECTS
+        if first == "but" or (is_in_series and not _continues_report(opening) and first != "the"):
+            continue
         if is_shared_object and "," not in match[0] and first not in grammar.SUBJECTS:
             continue  # "I designed and built the parser"
-        if _continues_report(opening) or (is_new_clause and grammar.has_subject_and_verb(opening)):
-            yield match.start(), 0.93
-    for pattern, safety in ((_PURPOSE, 0.75), (_PHRASE, 0.55)):
+        goes_on = _continues_report(opening) or (is_new_clause and grammar.has_subject_and_verb(opening))
+        if goes_on and not _is_in_subject(text[: match.start()]):
+            yield match.start(), 0.6 if "then" in match[0] or first == "then" else 0.93
+    for pattern, safety in ((_PURPOSE, PURPOSE_SAFETY), (_PHRASE, PHRASE_SAFETY)):
         for match in pattern.finditer(text):
             last_clause = _STOP.split(text[: match.start()])[-1]
             words = words_of(last_clause)
@@ -188,10 +211,17 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
                 yield match.start(), safety
 
 
+def _is_in_subject(head: str) -> bool:
+    """As "Fixed it so the name, the size" is, before "and the date line up"."""
+    _, *rest = re.split(r"\b(?:because|since|so that|so|when|if|while|whether)\b|, and the ", head)
+    return bool(rest) and not is_clause(rest[-1])
+
+
 def _ends_in_verb(words: list[str]) -> bool:
     """Or in another word that the phrase after it completes."""
     before, last = ["", "", *words][-2:]
     follows_subject = before in ("to", "me", "now", "it", "they", "just") or before in grammar.AUXILIARIES
+    follows_subject = follows_subject or (before == "and" and last in VERBS)
     return follows_subject or grammar.is_past(last) or last.endswith(("ing", "ly")) or last in _WANTS_MORE
 
 
@@ -206,7 +236,7 @@ def _ends_in_clause(text: str) -> bool:
 def _stands(head: str) -> bool:
     words = words_of(head)
     if (
-        len(words) < 2
+        len(words) < 2 + bool(re.search(r"\b[a-z]{1,2}$", head))
         or grammar.ends_open(head)
         or re.search(r"\b(?:between|either|both the)\b(?!.* (?:and|or) )", head)
     ):
@@ -226,7 +256,10 @@ def _is_label(text: str) -> bool:
 def _rejoined(head: str) -> str:
     """Cutting "did this, did that, and did more" leaves a list that needs its "and" back."""
     before, comma, last = head.rpartition(", ")
-    is_series = comma and _continues_report(last) and not _STOP.search(last) and is_clause(before)
+    is_parallel = (_continues_report(last) and is_clause(before)) or (
+        grammar.is_command(last) and any(map(grammar.is_command, before.split(", ")))
+    )
+    is_series = comma and is_parallel and not _STOP.search(last)
     return f"{before}{',' * (',' in before)} and {last}" if is_series else head
 
 

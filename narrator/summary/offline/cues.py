@@ -2,9 +2,13 @@
 
 import re
 
+RECENT_TEXTS = 256  # Remembered by the slowest rules, which are asked about a text several times
 CODE = "§"  # Stands for inline code, links and quotations
 SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200}”")
 ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
+DASHED_ASIDE = re.compile(
+    r" ?— ?[^—;]{1,200}?(?:(?<= )— |(?<! )—(?=\w))(?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])"
+)
 
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")
 _GAVE = re.compile(r"\b(?:returned|got|gave|hit|threw|back with) $")

@@ -6,9 +6,10 @@ unless it stands in one of the few shapes in which a report of success uses such
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from narrator.summary.offline.bad_news import HARMLESS, REST_OF_CLAUSE
-from narrator.summary.offline.cues import any_of
+from narrator.summary.offline.bad_news import REST_OF_CLAUSE, harmful
+from narrator.summary.offline.cues import RECENT_TEXTS, any_of
 
 _BE = r"(?:is|are|was|were|been|being|gets?|got|remains?|stays?)"
 _IN_GIT = r"(?:committed|pushed|staged|commit|push|merged|tracked)"
@@ -88,5 +89,6 @@ def doubtful(cues: str) -> Iterator[re.Match[str]]:
     return _DOUBTFUL.finditer(_unexplained(cues))
 
 
+@lru_cache(RECENT_TEXTS)
 def _unexplained(cues: str) -> str:
-    return "" if _IS_INTENDED.search(cues) else _EXPLAINED.sub("~", HARMLESS.sub("~", cues))
+    return "" if _IS_INTENDED.search(cues) else _EXPLAINED.sub("~", harmful(cues))

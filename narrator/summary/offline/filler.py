@@ -3,24 +3,27 @@
 import re
 
 from narrator.summary.offline.cues import opening
-from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.sentences import Sentence, once
 
 _IS = r"(?: is|['’]s)"
 _COURTESIES = (
     r"perfect(?: \w+)?|great|excellent|awesome|nice|good|cool|wonderful|interesting|exactly|absolutely|totally",
     r"understood|agreed|got it|found it|i see|of course|certainly|no problem|sure(?: thing)?",
     r"progress|i(?:['’]ve| have)? (?:read|traced|checked|looked into) (?:it|this|that)(?: \w+ly)?",
-    r"ah|oh|uh oh|ha|hmm|ok|okay|alright|right|yeah|well",
+    r"noted|hi|hey|hello|ah|oh|uh oh|ha|hmm|ok|okay|alright|right|yeah|well",
     rf"(?:(?:and )?(?:that|this|it){_IS} (?:an?|the) |very |\w+ly )?"
     r"(?:good|great|fair|nice|excellent|sharp|interesting|right|correct|exact|valid) "
-    r"(?:question|point|catch|idea|call|news|decisions?|instinct|thinking|observation|eye|find)(?: to [^.,—]*)?",
+    r"(?:question|point|catch|idea|call|news|decisions?|instinct|thinking|observation|eye|find)(?: (?:to|on) [^.,—]*)?",
     rf"(?:that|this){_IS} the (?:exact|key|real) \w+|your \w+ is (?:\w+ )?(?:right|correct|spot[ -]on)",
     rf"(?:that|this){_IS} (?:\w+ )?(?:useful|helpful)|(?:yes, )?that (?:helps|clarifies)(?: \w+)?",
     r"(?:that )?makes sense|you(?:['’]re| are) welcome",
     r"you(?:['’]re| are| were) (?:\w+ )?(?:right|correct)(?: (?:to|on) \w+(?: \w+){0,2})?|you raise a \w+ point",
-    r"thanks?(?: you)?(?: for [^.,—]*)?|sorry(?: about that)?|i apologi[sz]e[^.,—]*|(?:i )?(?:took|had) a look",
+    r"thanks?(?: you)?(?: for [^.,—]*)?|(?:i(?:['’]m| am) )?sorry(?: about that)?",
+    r"i apologi[sz]e[^.,—]*|(?:i )?(?:took|had) a look",
 )
-_COURTESY = re.compile(rf"^\W{{0,4}}(?:(?:{'|'.join(_COURTESIES)})(?:\W{{0,6}}$| ?[,.!:—–-]{{1,3}}\s+))+", re.I)
+_COURTESY = re.compile(
+    rf"^\W{{0,4}}(?:(?:{'|'.join(_COURTESIES)})(?:\W{{0,6}}$| ?[,.!:—–-]{{1,3}}\s+(?:but )?))+", re.I
+)
 _FILLER = opening(
     r"(?:(?:so|now|ok|but|and),? )?(?:here (?:is|are)\b(?![^:]*: \w)|let us|below (?:is|are))",
     r"(?:[^,]{1,80}, |so |now )?let me|(?:the )?(?:\w+ )?changes (?:made|are):$",
@@ -29,8 +32,9 @@ _FILLER = opening(
     r"i (?:have|see|understand) (?:the|a|enough|everything)\b(?!.* but )[^:—]*$",
     r"the (?:\w+ )?(?:issue|problem|picture) is (?:now )?clear|that is (?:it|all)|looking (?:at|back)[^,]*:$",
     r"(?:\w+ ){0,4}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$|(?:what|how|why) [^?]*:$",
-    r"(?:\w+ ){0,3}(?:summary|recap|findings)\b(?! (?:is|are|was|were|now|has|have))[^—:]*:?$",
+    r"(?:\w+ ){0,3}(?:summary|recap|findings|explanation|rundown)\b(?! (?:is|are|was|were|now|has|have))[^—:]*:?$",
     r"(?:reviewed|verified|checked) against [^,—:]*$|(?:i )?took a look at \S+(?: at \S+)?$",
+    r"(?:\w+ing)(?: \w+)?(?:\.\.\.|…)$|what (?:i )?(?:changed|did)\W*$|status(?: update)?(?:,.*|\W*)$",
     r"(?:i (?:have )?)?found (?:the|an?) \w+\W*$",
     r"(?:the )?(?:fix|change|solution) (?:is|was) (?:simple|easy|straightforward|small|minimal)\W*$",
     r"(?:for )?example|e\.g|something like|sources?:|i hope|hope th\w+|feel free|let me know|glad|happy to",
@@ -48,6 +52,7 @@ def without_courtesy(text: str) -> str:
     return _COURTESY.sub("", text)
 
 
+@once
 def is_filler(sentence: Sentence) -> bool:
     rest = without_courtesy(sentence.cues)
     return not re.search(r"[\w§]", rest + sentence.label) or bool(_FILLER.match(rest))

@@ -7,7 +7,7 @@ from narrator.summary.offline import bad_news
 from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, opening, weigh
 from narrator.summary.offline.fluency import is_supposed
 from narrator.summary.offline.sentences import Sentence
-from narrator.summary.offline.trouble import MINOR, Kind, Trouble, harmful, may_report
+from narrator.summary.offline.trouble import MINOR, Kind, Trouble, may_report
 
 _GRAVE = any_of(
     r"bugs?|regress\w+|race(?: condition)?s?|deadlocks?|leak(?:s|ed|ing)?|vulnerab\w+|injection|corrupt\w*|crash\w*",
@@ -30,7 +30,7 @@ _SLIGHT_TITLE = any_of(r"low|minor|nits?|p3|suggestions?|nice to have|non-issues
 
 def findings(sentences: Sequence[Sentence]) -> Iterator[Trouble]:
     for sentence in filter(may_report, sentences):
-        cues = harmful(ASIDE.sub("", sentence.full_cues))
+        cues = bad_news.harmful(ASIDE.sub("", sentence.full_cues))
         grave = _GRAVE.search(cues) or bad_news.FAILED_STEP.search(cues)
         mild, denial = _MILD.search(cues), _DENIAL.search(cues)
         fault = grave or mild or denial
@@ -57,7 +57,7 @@ def _severity(sentence: Sentence) -> float:
         return 0
     if rated := _SEVERITY.get(re.sub(r"^\W+|\W+$", "", sentence.label_cues)):
         return rated
-    titles = harmful(f"{sentence.label_cues} | {sentence.title}")
+    titles = bad_news.harmful(f"{sentence.label_cues} | {sentence.title}")
     if _SLIGHT_TITLE.search(titles):
         return 0
     return 2 if _SEVERE_TITLE.search(titles) else 1.2 if _FINDING_TITLE.search(titles) else 0

@@ -3,10 +3,10 @@
 import re
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import ASIDE, CODE, any_of, opening, weigh
+from narrator.summary.offline.cues import ASIDE, CODE, DASHED_ASIDE, any_of, opening, weigh
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.language import FOREIGN_LETTER
-from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.sentences import Sentence, once
 
 UNSAYABLE = 2.5  # The awkwardness from which a sentence is better left out
 CLEAR = 1.2  # The awkwardness under which it needs no excuse
@@ -35,13 +35,19 @@ _SHOWS_SAMPLE = any_of(r"see|type|looks?|render|print|run|reads|becomes?|get|com
 _SELF_SUFFICIENT_LABEL = opening(r"verdict|recommendation|fixed|root cause")
 _NAMED_BY_HASH = re.compile(r"(?<!as )(?<!ommit )(?<!ommitted )(?<!\()(?<!in )`[0-9a-f.]{7,40}`")
 _ARROW = r"(?:→|->|=>)"
-_ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|the|it|we|you)\b")
+_ARROW_AS_VERB = re.compile(rf"{_ARROW} (?:[a-z]+s|[a-z]+ed|no|now|can|does|will|should|the|it|i|we|you)\b")
 _ARROW_AS_PATH = re.compile(rf"(?:(?!from |\d|renam|bump|chang|switch|updat|upgrad).)*?(?:{_ARROW}|←)")
+_CLAUSE_START = re.compile(
+    r"[;:] | ?— ?|, then |, so |^\W*(?:once|after|when|before|to|in|from|on|for now|without|then) [^,]*, "
+)
+_IS_BOLD = re.compile(r"\W{0,3}\*\*[^*]+\*\*\W*")
+_NAMES_TOPIC = opening(r"what|why|how|where|the (?:one|part|thing|bit)|quick|your (?:move|turn)|done so far|last")
 _FURTHER_CLAUSE = re.compile(r", (?:and )?\w+ed | — |; ")
 _SIDE_CLAUSE = re.compile(r" (?:when|that|which|so|if)\b")
 _POINTS_AT_PAGE = re.compile(r"(?<!pr )(?<!bug )(?<!issue )#\d\b|\([a-e1-5]\)|\b(?:above|below|steps? \d|lines? \d)")
 
 
+@once
 def leans_back(sentence: Sentence) -> bool:
     """Whether it speaks of something that only the sentence before it names."""
     return sentence.index > 0 and not sentence.label and bool(_LEANS_BACK.match(sentence.cues))
@@ -52,6 +58,14 @@ def points_back(ask: Sentence) -> bool:
     return bool(_POINTS_BACK.search(ask.cues)) and ask.index > 0
 
 
+@once
+def is_order(sentence: Sentence) -> bool:
+    """Whether a clause of it tells the reader to do something: "Once it is up, run the check"."""
+    clauses = _CLAUSE_START.split(without_courtesy(sentence.cues))
+    return any(map(grammar.is_command, clauses[:1] if sentence.depth else clauses))
+
+
+@once
 def is_supposed(sentence: Sentence) -> bool:
     """An item under "We could:" or "Skipped:" would be false if it were said alone."""
     if sentence.is_ticked is False or _SUPPOSING_HEADING.match(sentence.label_cues or sentence.section):
@@ -64,11 +78,12 @@ def is_supposed(sentence: Sentence) -> bool:
     return bool(parent and _SUPPOSING_LEAD_IN.search(parent.cues) and not parent.cues.startswith("here is"))
 
 
+@once
 def points_ahead(sentence: Sentence) -> bool:
     """Whether what follows its colon is needed to finish it."""
     if not sentence.is_lead_in:
         return False
-    cues = ASIDE.sub("", sentence.cues)
+    cues = DASHED_ASIDE.sub(" ", ASIDE.sub("", sentence.cues))
     parts = re.split(r" [—–-] |; |, but ", cues)
     return bool(
         (sentence.before_code and _SHOWS_SAMPLE.search(parts[-1]))
@@ -79,6 +94,7 @@ def points_ahead(sentence: Sentence) -> bool:
     )
 
 
+@once
 def is_statement(sentence: Sentence) -> bool:
     """As against a title or a fragment."""
     cues = ASIDE.sub("", without_courtesy(sentence.cues))
@@ -107,6 +123,7 @@ def is_statement(sentence: Sentence) -> bool:
     return grammar.is_complete(cues) and (not sentence.depth or grammar.is_clause(re.split(r" [—–-] |[:;]", cues)[0]))
 
 
+@once
 def awkwardness(sentence: Sentence) -> float:
     cues = ASIDE.sub("", sentence.cues)
     return 3.5 * _share_of_code(sentence) + weigh(
@@ -129,12 +146,25 @@ def awkwardness(sentence: Sentence) -> float:
     )
 
 
+@once
 def is_plain(sentence: Sentence) -> bool:
-    """Fit to be an extra: it opens with a whole clause, and names little code."""
+    """Fit to be an extra: it opens with a whole clause, names little code, and introduces nothing."""
     cues = ASIDE.sub("", without_courtesy(sentence.cues))
-    has_subject = sentence.label_cues == CODE and grammar.lacks_subject(cues)
-    opens_whole = has_subject or grammar.is_complete(re.split(r" [—–-] |; ", cues)[0])
-    return opens_whole and cues.count(CODE) <= MAX_NAMES
+    if grammar.lacks_subject(cues):
+        opens_whole = sentence.label_cues == CODE
+    else:
+        opens_whole = grammar.is_complete(re.split(r" [—–-] |[;:] ", cues)[0])
+    is_framing = sentence.kind in ("heading", "row") or sentence.is_lead_in or is_title(sentence)
+    is_easy = sentence.words > 3 and cues.count(CODE) <= MAX_NAMES and awkwardness(sentence) < CLEAR
+    return opens_whole and is_easy and not is_framing
+
+
+def is_title(sentence: Sentence) -> bool:
+    """It names what follows and tells nothing, as "Still open:" and "**The part that took longest.**" do."""
+    cues = ASIDE.sub("", sentence.cues)
+    is_set_off = sentence.kind == "heading" or sentence.is_lead_in or _IS_BOLD.fullmatch(sentence.markdown)
+    tells = grammar.is_clause(cues) and not _NAMES_TOPIC.match(cues)
+    return bool(is_set_off) and len(cues.split()) < 8 and not tells
 
 
 def _is_among_fragments(item: Sentence) -> bool:

@@ -1,6 +1,9 @@
 """Just enough English to tell a clause from a fragment."""
 
 import re
+from functools import lru_cache
+
+from narrator.summary.offline.cues import RECENT_TEXTS
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -8,26 +11,35 @@ def word_set(words: str) -> frozenset[str]:
 
 
 VERBS = word_set("""
-    abort accept add address adjust adopt affect agree align allow appear append apply approve ask assert assume attach
-    avoid become begin behave belong block break bring build bump bypass cache call cancel capture carry catch cause
-    change check choose clarify clean clear close collect combine come commit compare compile complete compute configure
-    confirm conflict connect consider consolidate consume contain continue convert copy correct corrupt cost count cover
-    crash create cut debug decide default defer define delete depend deploy describe detect differ dig disable disappear
-    discard display do document draft drop edit eliminate emit enable end enforce ensure exceed exclude execute exist
-    exit expand expect expire explain explore export expose extend extract fail fall fetch file filter find finish fire
-    fit fix flag focus fold follow force generate get give go grow guard handle hang happen help hide highlight hit hold
-    honor ignore implement import improve include increase indicate inherit inline insert inspect install introduce
-    investigate invoke keep kill know lack land lead leak leave let lift limit list live load lock log look lose make
-    map mark match matter mean measure mention merge migrate mirror miss modify move need normalize occur omit open
-    override overwrite own panic parse pass patch pause persist pick pin point port post prefer prepare preserve prevent
-    print proceed process produce propagate protect prove provide publish pull push put raise reach read rebase rebuild
-    receive recommend record redirect reduce refactor reflect refresh refuse regenerate register reject release rely
-    remain remove rename render reopen repeat replace reply report reproduce require rerun reset resolve respect respond
-    restart restore retry return reuse revert review rewrite roll run save say scan see seem select send serve set share
-    ship show simplify sit skip solve sort sound specify split squash stage start stash stay stop store stream strip
-    succeed suggest support surface swallow swap switch sync tackle take talk tell test think throw tighten touch trace
-    track treat trigger trim truncate try turn type undo unify update upgrade upload use validate verify wait walk want
-    warn win wire work wrap write
+    abort accept accumulate activate add address adjust adopt affect agree align allow analyze appear append apply
+    approve ask assert assume attach authenticate authorize automate avoid become begin behave belong block break bring
+    browse build bump bypass cache calculate call cancel capture carry catch cause change check choose clarify clean
+    clear click clone close collect combine come commit compare compile complete comply compress compute conclude
+    configure confirm conflict connect consider consolidate construct consume contain continue contribute convert copy
+    correct corrupt cost count cover crash create customize cut debug decide declare decode default defer define
+    delegate delete deliver demonstrate deny depend deploy deprecate derive describe destroy detect determine differ dig
+    disable disappear discard disconnect discover display distinguish do document download draft drag drop earn edit
+    eliminate emit enable encode encounter encrypt end enforce ensure enter establish evaluate exceed exclude execute
+    exist exit expand expect expire explain explore export expose extend extract fail fall feel fetch file filter find
+    finish fire fit fix flag focus fold follow force forget generate get give go grab grant grow guard handle hang
+    happen help hide highlight hit hold honor identify ignore illustrate implement import improve include increase
+    indicate inherit initialize inline insert inspect install integrate intercept interpret introduce investigate invoke
+    involve isolate iterate keep kill know lack land launch lead leak learn leave let lift limit list listen live load
+    locate lock log look lose maintain make manage map mark match matter mean measure mention merge migrate mirror miss
+    modify move navigate need normalize notify obtain occur offer omit open operate optimize outweigh override overwrite
+    own panic parse pass paste patch pause perform persist pick pin plug point poll populate port post prefer prepare
+    preserve press prevent print prioritize proceed process produce prompt propagate propose protect prove provide prune
+    publish pull push put qualify quit raise reach read rebase rebuild receive recognize recommend reconcile reconnect
+    record recover recreate redeploy redirect redo reduce refactor reflect refresh refuse regenerate register reinstall
+    reject relaunch release reload rely remain remember remind remove rename render renew reopen reorder repair repeat
+    replace reply report represent reproduce require rerun reset resolve respect respond restart restore restrict resume
+    retain retrieve retry return retype reuse reveal revert review revoke rewrite roll rotate run sanitize satisfy save
+    say scan scroll see seed seem select send serialize serve set share ship show sign simplify sit skip solve sort
+    sound specify spend split squash stage start stash stay stop store stream strip submit succeed suggest support
+    surface survive suspend swallow swap switch sync tackle take talk tap tell terminate test think throw tighten toggle
+    tolerate touch trace track transform translate treat trigger trim truncate try turn type unblock undo unify
+    uninstall unlock update upgrade upload use validate verify visit wait walk want warn watch win wipe wire work wrap
+    write
 """)
 IRREGULAR_PAST = word_set("""
     became began broke brought built came caught chose cut did drew dropped fell found gave got grew held hid hit hung
@@ -64,12 +76,13 @@ _INTRANSITIVE = word_set("""
     implemented rolled released replied updated renamed shipped
 """)
 _ALSO_NOUNS = word_set("""
-    address block build cache call change check commit conflict copy cost count default display document draft edit end
-    exit export file filter fix fixe flag guard handle import insert install limit list lock log map mark match merge
-    need patch point post process pull push read record release report review run set stage store stream support switch
-    sync test trace trigger type update upload work write
+    address block build cache call change check click clone commit conflict copy cost count default display document
+    download draft edit end exit export file filter fix fixe flag guard handle import insert install launch limit list
+    lock log map mark match merge need offer patch plug point poll post press process prompt pull push read record
+    release report review run seed set sign stage store stream support switch sync tap test toggle trace trigger type
+    update upload visit watch work write
 """)
-_OPENS_SIDE_CLAUSE = word_set("which who whose that where when if because since")
+_OPENS_SIDE_CLAUSE = word_set("which who whose that where when whenever if because since")
 _SAID_OF_PLURALS = word_set("now pass fail passed failed still added updated")
 WAITING = re.compile(
     r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
@@ -114,18 +127,20 @@ def lacks_subject(text: str) -> bool:
     first, second = _first_words(text, 2)
     is_noun = second in AUXILIARIES or second in VERBS - _ALSO_NOUNS or second in _SAID_OF_PLURALS
     is_noun = is_noun or text.lower().startswith(("all ", "both "))
-    return first in ("is", "was") or (is_third_person(first) and not is_noun)
+    return first in ("is", "was") or (first, second) == ("no", "longer") or (is_third_person(first) and not is_noun)
 
 
-def _first_words(text: str, count: int) -> list[str]:
+@lru_cache(RECENT_TEXTS)
+def _first_words(text: str, count: int) -> tuple[str, ...]:
     words = [
         word
-        for word in words_of(text[:200])[: count + 2]
+        for word in words_of(" ".join(text.split(maxsplit=count + 2)[: count + 2]))
         if word not in _ADVERBS and (not word.endswith("ly") or word in VERBS)
     ]
-    return (words + [""] * count)[:count]
+    return (*words, *[""] * count)[:count]
 
 
+@lru_cache(RECENT_TEXTS)
 def has_subject_and_verb(text: str) -> bool:
     words = words_of(text)
     for index, word in enumerate(words):
@@ -193,11 +208,11 @@ def is_complete(text: str) -> bool:
 def is_command(text: str) -> bool:
     words = [word for word in words_of(text)[:5] if word not in ("please", "just", "then", "now")]
     first, second, third = [*words, "", "", ""][:3]
-    takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again", "to")
+    takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again", "to", "in", "up", "out")
     return (
         first.removeprefix("re-") in VERBS
         and bool(second)
-        and second not in AUXILIARIES
+        and second not in (*AUXILIARIES, "not")
         and third not in AUXILIARIES
         and not (is_past(second) and third in PREPOSITIONS)
         and (takes_object or first not in _ALSO_NOUNS)
@@ -217,6 +232,8 @@ def ends_open(text: str) -> bool:
 def wants_object(text: str) -> bool:
     """Whether it ends in a verb whose object is still to come, as "The tests cover" does."""
     *rest, before, last = ["", "", *words_of(text)]
+    if last in ("included", "contained"):
+        return before not in AUXILIARIES
     if is_past(last):
         return before in ("i", "we", "i've", "we've", "also", "") or (before == "and" and text.lower()[:2] == "i ")
     if last in ("pass", "passes", "complete", "works"):
@@ -225,7 +242,11 @@ def wants_object(text: str) -> bool:
         return before in ("that", "which") or before in _ADVERBS or not is_clause(" ".join(rest))
     return last in ("including", "covering", "containing", "explaining", "using") or (
         last in VERBS
-        and (before in SUBJECTS | AUXILIARIES | _ADVERBS or before == "to" or not is_clause(" ".join(rest)))
+        and (
+            before in SUBJECTS | AUXILIARIES | _ADVERBS
+            or before in ("to", "and", "please")
+            or not is_clause(" ".join(rest))
+        )
     )
 
 

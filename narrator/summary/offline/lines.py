@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from narrator.summary.offline import grammar
-from narrator.summary.offline.cues import cues_of
+from narrator.summary.offline.cues import ASIDE, cues_of
 from narrator.text.markdown import Block, BlockKind, blocks
 
 # "One thing worth flagging", "A quick note"
@@ -18,6 +18,7 @@ ANNOUNCEMENT = re.compile(
 _FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*|(?:URL|Link): \S+)$")
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
+_TYPED_COMMAND = re.compile(r"[!$] [a-z]")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 _BOLD_VERDICT = re.compile(r"\W{0,3}\*\*((?:Verdict|Result|Status|Conclusion|Answer|Bottom line): [^*]+)\*\*")
 _NUMBERING = re.compile(
@@ -64,7 +65,9 @@ def _statements(block: Block) -> Iterator[Block]:
         return
     for position, text in enumerate(_unwrapped(_FOR_THE_CLIENT.sub("", block.text))):
         bullet = _BULLET.match(text)
-        if bullet and block.kind != "heading" and (position or block.kind != "item"):
+        if _TYPED_COMMAND.match(text):
+            yield Block("code", text, block.depth)
+        elif bullet and block.kind != "heading" and (position or block.kind != "item"):
             yield Block("item", text[bullet.end() :], block.depth + 1)
         elif verdict := _BOLD_VERDICT.fullmatch(text):
             yield Block("paragraph", verdict[1], block.depth)
@@ -107,7 +110,9 @@ def _is_status_of(opening: str, rest: str) -> bool:
 
 def _is_label(text: str) -> bool:
     """As against the first clause of a sentence: "**The cache is stale**: it is never cleared."."""
-    cues = cues_of(text)
+    cues = ASIDE.sub("", cues_of(text))
     if ANNOUNCEMENT.fullmatch(cues) or re.match(r"(?:what|why|how) ", cues):
         return "?" not in cues
+    if cues.startswith("please "):
+        return False
     return "?" not in cues and (len(cues.split()) < 3 or grammar.is_title_case(text) or not grammar.is_clause(cues))

@@ -1,38 +1,72 @@
-"""What came of the turn, in one word."""
+"""What came of the turn, in one word, and whether the user is needed. The weights and the rules each have a say."""
 
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from narrator.events import Outcome
-from narrator.summary.offline import doubts, work
-from narrator.summary.offline.asks import Ask, Urge
+from narrator.summary.offline import work
+from narrator.summary.offline.asks import Urge
+from narrator.summary.offline.chances import Chances, total
 from narrator.summary.offline.cues import any_of
-from narrator.summary.offline.sentences import Sentence
-from narrator.summary.offline.trouble import Kind, Trouble
+from narrator.summary.offline.features import SHORT_SENTENCES
+from narrator.summary.offline.reading import Reading
+from narrator.summary.offline.trouble import Kind
+
+# The chance from which each is taken to be so: if the rules disagree, and if they agree.
+NEEDS_USER = (0.4, 0.22)
+DID_WORK = (0.6, 0.1)
+SETBACK = (0.9, 0.5)
+BLOCKED = (0.6, 0.15)
+FAILED = (0.9, 0.15)
+
+DOUBT = 0.38  # From this chance of a setback, the turn is called neither a success nor a failure
+SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
+SHORT_WORDS = 6
 
 _LACKS_ACCESS = any_of(r"access|permissions?|credentials?|denied|log ?in|auth\w*|token|sandbox|blocked|blocker")
-_LACKS = any_of(r"(?:^|so )there (?:is|are) no")
 _CANNOT_GO_ON = any_of(r"provide|specify|need|waiting|without|before i can|to (?:continue|proceed|finish|unblock)")
 _IS_PLAN = any_of(r"plan|propos\w+|my (?:suggestion|recommendation)")
 _WEIGHS_PLANS = any_of(r"plan|propos\w+|approach(?:es)?|options?|design|we could|i would|recommend\w*")
 
 
-def outcome(sentences: Sequence[Sentence], did_work: bool, troubles: Sequence[Trouble], asks: Sequence[Ask]) -> Outcome:
-    needs = [ask for ask in asks if ask.is_needed]
-    setbacks = [trouble for trouble in troubles if trouble.kind is Kind.SETBACK]
-    if setbacks and (not did_work or work.kept_nothing(sentences)):
-        return "blocked" if needs or _LACKS_ACCESS.search(setbacks[0].sentence.cues) else "failed"
-    if did_work:
-        awaits_user = any(ask.urge is Urge.ACTION or _CANNOT_GO_ON.search(ask.anchor) for ask in needs)
-        if setbacks or awaits_user:
-            return "partial"
-        return "answer" if any(trouble.kind is Kind.DOUBT for trouble in troubles) else "done"
-    is_short = len(sentences) <= 4
-    if is_short and any(_CANNOT_GO_ON.search(ask.sentence.cues) and not ask.sentence.is_question for ask in needs):
+class Verdict(NamedTuple):
+    outcome: Outcome
+    needs_user: bool
+    did_work: bool
+
+
+def verdict_on(reading: Reading, chances: Chances) -> Verdict:
+    needs_user = total(chances.ask) >= NEEDS_USER[any(ask.is_needed for ask in reading.asks.values())]
+    did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
+    outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)
+    return Verdict(outcome, needs_user, did_work)
+
+
+def _of_work(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
+    awaits_user = needs_user and any(ask.urge is Urge.ACTION for ask in reading.asks.values())
+    setback = sum(chance for sentence, chance in chances.setback.items() if sentence not in reading.history)
+    if _is_plainly_held_up(reading) or setback >= SETBACK[reading.is_held_up or awaits_user]:
+        return "partial"
+    is_doubted = any(trouble.kind in (Kind.SETBACK, Kind.DOUBT) for trouble in reading.troubles.values())
+    return "answer" if is_doubted or setback + SETBACK_PER_NEED * total(chances.ask) >= DOUBT else "done"
+
+
+def _is_plainly_held_up(reading: Reading) -> bool:
+    """In few words the rules are seldom wrong, so the weights cannot overrule them."""
+    setbacks = [trouble for trouble in reading.troubles.values() if trouble.kind is Kind.SETBACK]
+    is_short = len(reading.sentences) <= SHORT_SENTENCES
+    return any(is_short or (trouble.anchor and trouble.sentence.words <= SHORT_WORDS) for trouble in setbacks)
+
+
+def _of_reply(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
+    sentences = reading.sentences
+    requests = [ask.sentence for ask in reading.asks.values() if ask.is_needed and not ask.sentence.is_question]
+    if needs_user and len(sentences) <= 4 and any(_CANNOT_GO_ON.search(request.cues) for request in requests):
         return "blocked"
-    opening = sentences[0].full_cues if sentences else ""
-    is_amiss = any(any(doubts.adverse(sentence.full_cues)) for sentence in sentences[:2])
-    if needs and (_LACKS.search(opening) or (needs[0].urge is Urge.ACTION and is_amiss)):
+    if needs_user and total(chances.setback) >= BLOCKED[reading.is_held_up or bool(requests)]:
         return "blocked"
-    if _IS_PLAN.search(opening):
+    if total(chances.setback) >= FAILED[reading.is_held_up]:
+        return "blocked" if _LACKS_ACCESS.search(next(iter(chances.setback)).cues) else "failed"
+    if sentences and _IS_PLAN.search(sentences[0].full_cues):
         return "plan"
-    return "plan" if needs and sum(bool(_WEIGHS_PLANS.search(s.full_cues)) for s in sentences) > 1 else "answer"
+    weighs_plans = sum(bool(_WEIGHS_PLANS.search(sentence.full_cues)) for sentence in sentences) > 1
+    return "plan" if needs_user and weighs_plans else "answer"

@@ -5,9 +5,24 @@ from collections import Counter
 
 _COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
 _RUN_THIS = re.compile(
-    r"\b(?:(?:re-?)?run|try|use|execute|(?:verified|tested|validated|it) with)(?=(?: th(?:is|ese)(?: \w+){0,4})?:$)",
+    r"(.*\b(?:(?:re-?)?run|running|try|use|using|execute|type|via|with))(?: the following\b[\w ]*)?():$"
+    r"|(.*\b(?:(?:re-?)?run|try|execute|type)) this(?: command)?"
+    r"((?: (?:in|from|on|to|yourself|first|now|again|once)\b.*)?):$",
     re.I,
 )
+_CHECK_WITH_STATUS = re.compile(r"(`[^`]+`) \(((?:fail|pass|timed out|not run|blocked)(?:[^()]|\([^()]*\))*)\)(?=\.?$)")
+_POINTS_BELOW = re.compile(
+    r"(?i)\b(do|add|paste|put|use|apply|set|submit|enter|run|type|try) (?:this|these|the following)"
+    r"(?=\W*$| — | (?:in|into|to|on|at|from|now|first|once|again)\b)"
+)
+_NAMES_BELOW = re.compile(
+    r"(?i)\b(?:this|these|the following) ((?:[\w-]+ ){0,2}(?:commands?|steps?|script|query|lines?|snippet))\b"
+)
+_ON_THE_PAGE = re.compile(
+    r"\b(the (?:\S+ ){0,2}(?:commands?|steps?|lines?|code|text|plan|content|list|options?|table)) (?:above|below)\b"
+)
+_ASKS = re.compile(r"(?i)(?:can|could|would) you ")
+_MENU_PATH = re.compile(r"(?i:\b(?:go to|open|under|in|click|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}")
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"`[0-9a-f]{7,40}`"
@@ -18,12 +33,17 @@ _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
-_LINK_TO_SAME = re.compile(r"(#(\d{1,9})\W{0,2}?)(?::| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
-_OPTION = re.compile(r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|first|now)\b)")
+_LINK_TO_SAME = re.compile(r"(#(\d{1,9})(?: \w+ed)?\W{0,3}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
+_OPTION = re.compile(
+    r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|if|and|plus|first|now)\b)"
+)
 
 
 def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", markdown))
+    text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
+    text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
+    text = _MENU_PATH.sub(lambda path: re.sub(r" → (?=\W{0,2}[A-Z])", ", ", path[0]), text)
     text = _LINK_TO_SAME.sub(r"\1", text)
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
@@ -35,12 +55,25 @@ def with_code(lead_in: str, code: str) -> str | None:
         return f"{lead_in} {failures[0]}."
     lines = (line.strip(" \\") for line in code.split("\n", 10))
     first_line = next((line for line in lines if line and not line.startswith(("#", "cd ", "export "))), "")
-    if (verb := _RUN_THIS.search(lead_in)) and (command := _COMMAND.fullmatch(first_line[:300])):
-        is_named = " " in command[1] and command[1].split()[1] != "run"
-        name = f"the `{command[1]}` command" if is_named else "the command in my reply"
-        name = name if command[2] else f"`{command[1]}`"
-        return f"{lead_in[: verb.end()]} {name}."
-    return None
+    if not (frame := _RUN_THIS.fullmatch(lead_in)):
+        return None
+    before, after = (part for part in frame.groups() if part is not None)
+    command = _COMMAND.fullmatch(first_line[:300])
+    if command and not command[2]:
+        name = f"`{command[1]}`"
+    elif command and " " in command[1] and command[1].split()[1] not in ("run", "i"):
+        name = f"the `{command[1]}` command"
+    elif command or re.search(r"(?i)\b(?:run|running|execute)$", before):
+        name = "the command in my reply"
+    else:
+        return None
+    return f"{before} {name}{after}{'?' if _ASKS.match(lead_in) else '.'}"
+
+
+def without_pointing(lead_in: str) -> str:
+    """The ear cannot look below "Add this to your profile:"."""
+    lead_in = _NAMES_BELOW.sub(r"the \1 in my reply", lead_in)
+    return _POINTS_BELOW.sub(lambda order: f"{order[1]} what my reply shows", lead_in)
 
 
 def _told_apart(text: str) -> str:
@@ -50,7 +83,11 @@ def _told_apart(text: str) -> str:
 
 
 def _briefly(span: re.Match[str]) -> str:
-    """A long command goes by its first words."""
+    """A long command goes by its first words, in a way that cannot be taken for all of it."""
     command = _COMMAND.fullmatch(span[1][:300])
-    is_long = command and (command.start(1) or (len(span[1]) > 36 and re.search(r" -|/", command[2])))
-    return f"`{command[1]}`" if command and is_long and " " in span[1] else span[0]
+    if not command or " " not in span[1]:
+        return span[0]
+    if len(span[1]) - command.start(1) <= 36 or not re.search(r" -|/", command[2]):
+        return f"`{span[1][command.start(1) :]}`"
+    is_named = re.search(r"(?i)\b(?:the|an?|my|your) \**$", span.string[max(span.start() - 8, 0) : span.start()])
+    return f"`{command[1]}`" if is_named else f"the `{command[1]}` command"

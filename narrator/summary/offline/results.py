@@ -9,7 +9,7 @@ from narrator.summary.offline import fluency, grammar, work
 from narrator.summary.offline.cues import any_of, opening, weigh
 from narrator.summary.offline.filler import announced_topic, is_filler
 from narrator.summary.offline.saying import wordings_of
-from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.sentences import Sentence, once
 
 _TOPIC = re.compile(r"[A-Z]?[a-z]{4,}")
 _EMPTY_TOPICS = grammar.word_set("""
@@ -41,6 +41,7 @@ _PLUMBING = any_of(
     r"import(?:ed)?(?! [a-z])|imports|props?|constants?|interface|types?|helpers?|variables?|fields?|struct",
     r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept",
 )
+_TITLE_WITH_STATUS = any_of(r"done|completed?|fixed|passed|failed|ready|resolved|implemented|successful(?:ly)?")
 _INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will")
 
 
@@ -58,17 +59,14 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
     for sentence in sentences:
         if announced_topic(sentence):
             found.append(Result(sentence, 2.2 if did_work else 3.4, is_clear=False))
-        if sentence.is_question or is_filler(sentence) or work.is_green(sentence) or work.is_bare_status(sentence):
+        if sentence.is_question or is_filler(sentence) or work.is_bare_status(sentence):
             continue
-        if fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example"):
+        if work.is_green(sentence) and (sentence.index or sentence.words < 5):
+            continue
+        if _is_bare_title(sentence) or fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example"):
             continue
         cost = fluency.awkwardness(sentence)
-        if (
-            sentence.is_prose
-            and sentence.index < 2
-            and not passed
-            and (not sentence.is_lead_in or work.reports_work(sentence))
-        ):
+        if is_opening := sentence.index < 2 and not passed and _sums_up(sentence):
             cost = min(cost, 1.5)  # The opening line is the writer's own summary, in whatever shape
         if cost >= fluency.UNSAYABLE or (fluency.points_ahead(sentence) and not wordings_of(sentence)):
             passed += 0.1 * bool(passed or sentence.depth)
@@ -76,11 +74,12 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         centrality = 0.15 * min(sum(mentions[topic] > 2 for topic in topics(sentence)), 5)
         merit = _as_report(sentence) if did_work else _as_answer(sentence)
         score = merit + _standing(sentence, is_first=not passed) + centrality + 3.5 / (1 + 0.6 * passed) - cost
-        found.append(Result(sentence, score, cost < fluency.CLEAR))
+        found.append(Result(sentence, score, is_opening or cost < fluency.CLEAR))
         passed += 0.4 if sentence.depth or cost >= fluency.CLEAR else 1
     return sorted(found, key=lambda result: -result.score)
 
 
+@once
 def topics(sentence: Sentence) -> set[str]:
     """The stems of the words that say what it is about."""
     text = re.sub(r"\]\([^()]*\)|[\w.-]+/", "", f"{sentence.label} {sentence.markdown}")
@@ -101,6 +100,26 @@ def tells_new_behaviour(sentence: Sentence) -> bool:
 def is_detail(sentence: Sentence) -> bool:
     """Of how the work was done or might be used, which no listener needs."""
     return bool((sentence.depth and _PLUMBING.search(sentence.cues)) or _INSTRUCTS.match(sentence.cues))
+
+
+def _is_bare_title(line: Sentence) -> bool:
+    """As against "Removed:", which can be said with its list, and a first heading, which may be all the news."""
+    return fluency.is_title(line) and not grammar.opens_with_deed(line.cues) and bool(line.index or line.is_lead_in)
+
+
+def _sums_up(line: Sentence) -> bool:
+    """As against a title, or a line that only introduces what follows."""
+    if line.kind == "heading":
+        return line.words > 2 and bool(_TITLE_WITH_STATUS.search(line.cues))
+    if line.is_lead_in:
+        return (
+            line.is_prose
+            and not _is_bare_title(line)
+            and (work.reports_work(line) or (line.words > 5 and grammar.is_clause(line.cues)))
+        )
+    return line.is_prose and (
+        line.words > 4 or bool(line.label) or not line.markdown[-1].isalnum() or grammar.is_clause(line.cues)
+    )
 
 
 def _is_titled_conclusion(sentence: Sentence) -> bool:

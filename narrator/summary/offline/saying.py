@@ -13,6 +13,7 @@ from narrator.text.readable import readable
 
 MAX_OPTIONS = 5
 MAX_TITLE_WORDS = 7
+SAFE_QUALITY = 0.58
 
 OPTION_NUMBER = re.compile(
     r"^\W*(?:(?:option|approach|alternative|plan|path) \(?(?:\d|[a-e])\b|[a-e][.)]|or\b)[\s:.)—–-]*", re.I
@@ -26,13 +27,15 @@ _EMPTY_LABEL = re.compile(
 _ESSENTIAL_LABEL = any_of(
     r"before|previously|old|if|when|without|not|cons?|pros?|^commit$|example|option|proposed|expected"
 )
-_NEEDS_LABEL = opening(r"all|it|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \()")
+_NEEDS_LABEL = opening(
+    r"all|its?|their|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \(|,)"
+)
 _TRAILS_OFF = re.compile(
-    r"(\S+ .*?\S),? (?:with|to|in|by|under|for|so|so that|as follows|covering|including|containing):"
+    r"(\S+ .*?\S),? (?:with|to|in|by|at|on|into|as|from|under|for|so|so that|as follows|covering|including|containing):"
 )
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
-_LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s)?:$")
+_LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s|ed?)?:$|^(?:I(?:['’]ve)? )?\w+ed:$")
 
 
 def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
@@ -70,7 +73,7 @@ def labelled(sentence: Sentence) -> str:
 def counts(sentence: Sentence, parts: Sequence[Sentence]) -> bool:
     """Whether it gives the number of the parts, and their titles can be said in one breath with it."""
     numbers = {_COUNTS.get(word) or int(word) for word in _COUNT.findall(sentence.cues)}
-    return len(parts) in numbers and sentence not in parts and have_short_titles(parts)
+    return len(parts) in numbers and sentence not in parts and parts[0].kind != "row" and have_short_titles(parts)
 
 
 def have_short_titles(parts: Sequence[Sentence]) -> bool:
@@ -88,9 +91,13 @@ def with_items(
         return
     for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.85), (2, 0.75)):
         parts = [grammar.lower_first(next((h for h in each if len(h.split()) <= limit), each[-1])) for each in heads]
+        if runs_on and stem.endswith(" to"):  # Each opens with a verb
+            parts = [part[0].lower() + part[1:] for part in parts]
         if len(set(parts)) < len(parts):
             continue
         for count in range(1, min(len(parts), 8) + 1) if conjunction == "and" else [len(parts)]:
+            if count < min(len(parts), 2):
+                continue
             more = [f"{len(parts) - count} more"] * (count < len(parts))
             text = f"{stem}{'' if runs_on else ':'} {grammar.listed(parts[:count] + more, conjunction)}"
             yield Wording(grammar.as_sentence(text, mark), quality * (count / len(parts)) ** 0.3)
@@ -106,10 +113,16 @@ def scaled(said: Iterable[Wording], factor: float) -> list[Wording]:
     return [Wording(text, quality * factor) for text, quality in said]
 
 
+def safe(said: Sequence[Wording]) -> list[Wording]:
+    """What is only an extra is not worth a deep or risky cut."""
+    return [wording for wording in said if wording.quality >= SAFE_QUALITY]
+
+
 def _stands_without_label(sentence: Sentence) -> bool:
     cues = sentence.cues
     is_needed = _ESSENTIAL_LABEL.search(sentence.label_cues) or _NEEDS_LABEL.match(cues) or grammar.lacks_subject(cues)
-    return not is_needed and sentence.words > 4 and grammar.is_complete(cues)
+    opening_clause = cues if cues.split(" ")[0] in grammar.SUBORDINATORS else re.split(r"[,(]| — ", cues)[0]
+    return not is_needed and sentence.words > 4 and " + " not in cues and grammar.is_complete(opening_clause)
 
 
 def _repeats_label(sentence: Sentence) -> bool:
@@ -124,7 +137,7 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
     is_unfinished = grammar.ends_open(text) or grammar.wants_object(text)
     if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b|(?:but|is|are|now):$", lead_in.cues):
         first = lead_in.items[0]
-        if have_short_titles(lead_in.items) and _LISTS_PARTS.search(text) and lead_in.words > 2:
+        if have_short_titles(lead_in.items) and _LISTS_PARTS.search(text) and (lead_in.words > 2 or lead_in.index < 2):
             return list(with_items(stem, lead_in.items, "and"))
         runs_on = re.match(r"(?!if |when )[a-z`]", first.markdown)
         if runs_on and not first.label and not first.is_lead_in and first.words > 2:
@@ -133,4 +146,4 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
         head = match[1].rstrip(",")
         return [] if grammar.wants_object(head) or grammar.ends_open(head) or len(head.split()) < 2 else wordings(head)
     cut_short = (wording for wording in wordings(text)[1:] if not stem.endswith(wording.text[:-1][-12:]))
-    return [wording for wording in cut_short if wording.quality > 0.6 and len(wording.text.split()) > 3]
+    return [wording for wording in cut_short if wording.quality > 0.45 and len(wording.text.split()) > 3]

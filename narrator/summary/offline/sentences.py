@@ -1,8 +1,10 @@
 """A message as sentences that know where they stand: under which heading, above which list."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from narrator.summary.offline import references
 from narrator.summary.offline.cues import SPAN, cues_of, opening
@@ -12,6 +14,8 @@ from narrator.text.markdown import BlockKind
 from narrator.text.readable import readable
 
 UNBREAKABLE = "\xa0"
+
+T = TypeVar("T")
 
 _UNMARKED_QUESTION = opening(r"(?:and |or |so )?(?:do you want|would you like|want me to|should i|shall i) .*[^:]$")
 _QUESTION_MARK = re.compile(r"\?(?: ?[(\[][^()\[\]]{1,30}[)\]])?[^\w§)]*$|^\(.*\?\)$")
@@ -33,6 +37,7 @@ class Sentence:
     is_stressed: bool = False  # Opens in bold
     is_numbered: bool = False
     is_ticked: bool | None = None
+    answers: dict[object, Any] = field(default_factory=dict, repr=False)  # Kept by `once`
 
     @cached_property
     def cues(self) -> str:
@@ -87,6 +92,19 @@ class Sentence:
     @property
     def is_lead_in(self) -> bool:
         return self.cues.endswith(":")
+
+
+def once(judge: Callable[[Sentence], T]) -> Callable[[Sentence], T]:
+    """Many rules ask the same of a sentence. The answer is kept with it, and so is freed with it."""
+
+    @wraps(judge)
+    def remembered(sentence: Sentence) -> T:
+        if judge not in sentence.answers:
+            sentence.answers[judge] = judge(sentence)
+        answer: T = sentence.answers[judge]
+        return answer
+
+    return remembered
 
 
 def read(message: str) -> list[Sentence]:

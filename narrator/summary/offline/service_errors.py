@@ -24,9 +24,11 @@ _AGENT_SPEAKS = re.compile(
 )
 _LOGIN = re.compile(r"/login|\b401\b|unauthori[sz]ed|authenticat|api key|logged in|oauth|token (?:has )?expired", re.I)
 _CREDIT = re.compile(r"credit|billing|\b402\b|insufficient.quota", re.I)
-_LIMIT = re.compile(r"(?:usage|session|weekly|hour|your) limit|out of .*usage|daily quota", re.I)
+_LIMIT = re.compile(r"(?:usage|session|weekly|hour|your|spend) limit|out of .*usage|daily quota", re.I)
 _TOO_LONG = re.compile(r"too long|context (?:window|length|limit)", re.I)
-_DUTY = re.compile(r"You(?:['’]ll| will)? (?:need to|must) [^\"\n]+?\.(?=\s|$|\")")
+_DUTY = re.compile(
+    r"(?:Please (?!try again|retry|wait)|You(?:['’]ll| will)? (?:need to|must) )[^\"\n]+?\.(?=[\s\"\]]|$)"
+)
 _DETAIL = re.compile(r"message\\*\": ?\\*\"([^\"\\{]{3,300})")
 
 
@@ -40,16 +42,16 @@ def service_error(message: str) -> Summary | None:
         remedy = "run the login command" if "/login" in message else "check your login or API key"
         kind = "API" if "api error" in message.lower() else "authentication"
         return _blocked(f"The turn stopped on an {kind} error{detail} Please {remedy}.")
-    if _CREDIT.search(message):
-        return _blocked(f"The turn stopped on a billing error{detail} Please check your credit.")
     if _LIMIT.search(message):
         reset = re.search(r"(?:resets?|try again) (at |in |on )?([\w :,]{1,30}\w)", message, re.I)
         when = f" It resets {reset[1] or 'at '}{reset[2]}." if reset else ""
         return Summary(summary=f"You've hit your usage limit.{when}", outcome="blocked", needs_user=False, by="offline")
+    if _CREDIT.search(message):
+        return _blocked(f"The turn stopped on a billing error{detail} Please check your credit.")
     if _TOO_LONG.search(message):
         return _blocked("The prompt is too long for the model's context. Please compact or clear the conversation.")
     if duty := _DUTY.search(message):
-        return _blocked(f"The turn stopped on an API error{detail} {readable(duty[0])}")
+        return _blocked(f"The turn stopped on an API error{_detail(message.replace(duty[0], ''))} {readable(duty[0])}")
     status = re.search(r"\b[45]\d\d\b", message)
     error = f"API error {status[0]}" if status else "an API error"
     return Summary(
@@ -67,6 +69,6 @@ def _detail(message: str) -> str:
     prose = re.sub(
         r"(?i)please run /login|api error|\b[45]\d\d\b|\{.*|https?://\S+", "", quoted[1] if quoted else message
     )
-    reason = re.split(r"\.\s|\n| · ", prose.strip(" ·:()[]\n"))[0]
+    reason = re.split(r"\.\s|\n| · ", re.sub(r" \(\w+\)", "", prose).strip(" ·:()[]\n"))[0]
     reason = readable(": ".join(reason.split(": ")[-2:])).strip(" .:")
     return f": {fit(reason, 18, 160).rstrip('.')}." if re.search(r"\w\w", reason) else "."

@@ -1,23 +1,22 @@
-"""A briefing from an agent's message, by rules alone."""
+"""A briefing from an agent's message, with no model to call."""
 
 import re
 from collections.abc import Sequence
 
 from narrator.events import Summary
-from narrator.summary.offline import language, work
-from narrator.summary.offline.asks import asks
+from narrator.summary.offline import language
 from narrator.summary.offline.budget import fits
+from narrator.summary.offline.chances import chances
 from narrator.summary.offline.compose import compose
 from narrator.summary.offline.excerpt import excerpt
-from narrator.summary.offline.findings import findings
 from narrator.summary.offline.fit import fit
 from narrator.summary.offline.fluency import points_ahead
 from narrator.summary.offline.grammar import with_stop
-from narrator.summary.offline.outcome import outcome
+from narrator.summary.offline.outcome import verdict_on
+from narrator.summary.offline.reading import reading_of
 from narrator.summary.offline.saying import labelled
-from narrator.summary.offline.sentences import Sentence, read
+from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.service_errors import service_error
-from narrator.summary.offline.trouble import Kind, troubles
 
 MAX_VERBATIM_SENTENCES = 8
 
@@ -30,18 +29,14 @@ def summarize(message: str) -> Summary:
         is_asked = language.asks(text)
         notice = language.ASK if is_asked else language.NO_ASK
         return Summary(summary=notice, outcome="answer", needs_user=is_asked, by="offline")
-    sentences = read(text)
-    did_work = work.did_work(sentences)
-    problems = troubles(sentences, did_work)
-    setbacks = [trouble for trouble in problems if trouble.kind is Kind.SETBACK]
-    wanted = asks(sentences, did_work, is_held_up=bool(setbacks))
-    if not did_work:
-        problems += findings([s for s in sentences if all(s is not setback.sentence for setback in setbacks)])
-    whole = _verbatim(sentences)
+    reading = reading_of(text)
+    likely = chances(reading)
+    verdict = verdict_on(reading, likely)
+    whole = _verbatim(reading.sentences)
     return Summary(
-        summary=whole or compose(sentences, did_work, problems, wanted) or _last_resort(sentences, text),
-        outcome=outcome(sentences, did_work, problems, wanted),
-        needs_user=any(ask.is_needed for ask in wanted),
+        summary=whole or compose(reading, likely, verdict) or _last_resort(reading.sentences, text),
+        outcome=verdict.outcome,
+        needs_user=verdict.needs_user,
         by="verbatim" if whole else "offline",
     )
 
@@ -49,7 +44,7 @@ def summarize(message: str) -> Summary:
 def _verbatim(sentences: Sequence[Sentence]) -> str:
     """The whole message, if it is a few plain sentences."""
     has_structure = any(s.kind != "paragraph" or s.is_lead_in or s.is_numbered for s in sentences)
-    if has_structure or len(sentences) > MAX_VERBATIM_SENTENCES:
+    if has_structure or any(s.before_code for s in sentences[:-1]) or len(sentences) > MAX_VERBATIM_SENTENCES:
         return ""
     whole = _as_written(sentences)
     return whole if fits(whole) else ""

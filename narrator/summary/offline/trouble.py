@@ -7,6 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from narrator.summary.offline import bad_news, doubts, work
+from narrator.summary.offline.bad_news import harmful
 from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, cues_of, opening
 from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.fluency import is_statement, is_supposed
@@ -48,6 +49,8 @@ class _Report(NamedTuple):
 
 
 _TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
+_TELLS_OF_FIX = any_of(r"fixed|resolved|the fix|(?:root )?cause|no longer")
+_IS_PAST = re.compile(r"^(?!.*\b(?:i|still|yet)\b).*\b(?:was|were|did|had|\w+ed because)\b")
 _HAPPENED = re.compile(r"(?:the \w+|§) (?!was|were)(?:\w+ed|did|could|got|hit) ")
 _STEP_LABEL = re.compile(r"(?:\w+ )?(?:push|commit|deploy\w*|build|lint|ci|status|result)")
 _OPEN_STATE = re.compile(r"\W*(?:skipped|failed|blocked|pending|deferred|partial|not (?:done|started))(?:$|\W\W)")
@@ -93,16 +96,19 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     return found
 
 
+def history(sentences: Sequence[Sentence], found: Sequence[Trouble]) -> set[Sentence]:
+    """Those that tell, beside a fix, of how things were."""
+    has_fix = any(_TELLS_OF_FIX.search(sentence.full_cues) for sentence in sentences)
+    past = {s for s in sentences if has_fix and _IS_PAST.search(s.cues) and not work.reports_work(s)}
+    return past - {trouble.sentence for trouble in found if trouble.kind is not Kind.CAVEAT}
+
+
 def anchor_in(text: str) -> str:
     """The words that carry the bad news in one sentence of prose, or nothing."""
     cues = harmful(cues_of(text))
     rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT)
     matches = chain((rule.search(cues) for rule in rules), doubts.adverse(cues))
     return anchor_of(next(filter(None, matches), None))
-
-
-def harmful(cues: str) -> str:
-    return bad_news.HARMLESS.sub("~", cues)
 
 
 def may_report(sentence: Sentence) -> bool:

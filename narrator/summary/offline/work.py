@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from narrator.summary.offline import grammar
 from narrator.summary.offline.cues import CODE, any_of, opening
 from narrator.summary.offline.filler import without_courtesy
-from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.sentences import Sentence, once
 
 _BARE_STATUS = re.compile(
     r"\W*(?:all |both |it is |that is |everything is )?"
@@ -82,6 +82,7 @@ def did_work(sentences: Sequence[Sentence]) -> bool:
     return deeds * 2.5 > len(sentences) or (deeds > 0 and any(map(is_green, sentences)))
 
 
+@once
 def reports_work(sentence: Sentence) -> bool:
     cues = without_courtesy(sentence.cues).lstrip("✅✓✔🎉🚀 ")
     if sentence.is_question or (sentence.index and re.match(r"(?:set|put|cut|split|reset) (?:it|them|your)\b", cues)):
@@ -114,6 +115,7 @@ def undoes(sentence: Sentence) -> bool:
     return bool(_UNDOES.search(sentence.cues))
 
 
+@once
 def is_green(sentence: Sentence) -> bool:
     """Says only that tests and the like pass."""
     text = sentence.full_cues
@@ -128,4 +130,4 @@ def is_green(sentence: Sentence) -> bool:
 def is_bare_status(sentence: Sentence) -> bool:
     """An opening "Done." or "No."."""
     is_bare = _BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues)
-    return bool(is_bare) and sentence.index < 2 and not sentence.depth
+    return bool(is_bare) and sentence.index < 2 and not sentence.depth and not sentence.items

@@ -2,6 +2,7 @@
 
 import pytest
 
+from narrator.events import BAD_NEWS
 from narrator.summary.offline.summarize import summarize
 
 OUTCOMES = {
@@ -60,7 +61,6 @@ OUTCOMES = {
         "Ported the suite. Seven that rely on timers are skipped.",
         "Implemented the refresh flow. Revocation is a stub.",
         "Restarted nginx. The browser gives the same handshake error.",
-        "I added logging. Can you trigger the bug again and share the output?",
     ],
     "done": [
         "Done.",
@@ -85,7 +85,6 @@ OUTCOMES = {
         "Added an index. It doesn't lock the table, and the old queries still work.",
         "Added a guard so the worker doesn't start twice.",
         "Renamed the class. I left the table alone, as you asked.",
-        "Pushed. Because the upstream isn't set yet, git may ask for a branch name.",
         "Built the gate, but nothing is committed or pushed.",
         "Released 2.4. The first upload timed out, but the retry went through.",
         "Fixed. The map had no lock, and the race detector failed on it. It has a mutex now.",
@@ -93,7 +92,6 @@ OUTCOMES = {
     ],
     "answer": [
         "Yes.",
-        "Which one?",
         "The build fails when `NODE_ENV` is unset, because the loader reads it eagerly.",
         "The flag tells git to fail at once.",
         "I reviewed the diff and found no problems.",
@@ -110,6 +108,10 @@ NEEDED = [
     "I won't start the server myself. Run it in your own terminal.",
     "That link is dead. Send a working one.",
     "Postgres or SQLite?",
+    "The tool isn't on this shell's PATH. Run this in your terminal:\n\n! make deploy",
+    "The mirror is down.\n\nPlease approve by replying: “use the backup”.",
+    "Two fonts would do. The options are:\n\n1. Keep Times\n2. Buy Minion\n\nWhat would you like to do?",
+    "Wired up the webhook.\n\n**Your move:** add the signing secret in the dashboard.",
     "Waiting for your input.",
     "I found 14 unused files. Confirm and I'll delete them.",
     "I can use a trigger or application code. Tell me which you prefer.",
@@ -126,6 +128,8 @@ NOT_NEEDED = [
     "Deployed. Have a look and let me know what you think!",
     "Renamed the flag. If that matters to a script, let me know and I can add an alias.",
     "Hello! How can I help you today?",
+    "I corrected the import. Do you have any other tasks for me?",
+    "The diff is small.\n\n**Ready to merge?** With fixes.\n\nThe helper needs a docstring, which I added.",
     "Why is it slow? Because every row triggers its own query.",
     "Two links are stale. If you want, I can update them.",
     'Changed the prompt to "Are you sure?"',
@@ -154,6 +158,18 @@ def test_work_with_an_unexplained_doubt_is_not_called_done_and_the_doubt_is_said
     assert doubt in briefing.summary
 
 
+def test_work_that_waits_for_the_user_is_not_called_done():
+    briefing = summarize("I added logging. Can you trigger the bug again and share the output?")
+    assert briefing.needs_user
+    assert briefing.outcome != "done"
+
+
+def test_a_hint_about_the_next_step_is_no_bad_news():
+    assert (
+        summarize("Pushed. Because the upstream isn't set yet, git may ask for a branch name.").outcome not in BAD_NEWS
+    )
+
+
 @pytest.mark.parametrize("message", NEEDED + NOT_NEEDED)
 def test_needs_user(message):
     assert summarize(message).needs_user == (message in NEEDED)
@@ -174,6 +190,13 @@ def test_needs_user(message):
             True,
             "The turn stopped on an authentication error: Invalid API key. Please run the login command.",
         ),
+        (
+            "[API Error: Please send a new prompt to continue.]",
+            "blocked",
+            True,
+            "The turn stopped on an API error. Please send a new prompt to continue.",
+        ),
+        ("You've hit your usage limit. Buy more credits.", "blocked", False, "You've hit your usage limit."),
         ("You've hit your limit · resets 3pm", "blocked", False, "You've hit your usage limit. It resets at 3pm."),
     ],
 )

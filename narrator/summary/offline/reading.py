@@ -1,0 +1,39 @@
+"""What the rules make of a message. The learned weights decide how far to believe each of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from narrator.summary.offline import results, work
+from narrator.summary.offline.asks import Ask, asks
+from narrator.summary.offline.findings import findings
+from narrator.summary.offline.results import Result
+from narrator.summary.offline.sentences import Sentence, read
+from narrator.summary.offline.trouble import Kind, Trouble, history, troubles
+
+
+class Reading(NamedTuple):
+    sentences: Sequence[Sentence]
+    did_work: bool
+    is_held_up: bool
+    troubles: dict[Sentence, Trouble]
+    history: set[Sentence]
+    findings: dict[Sentence, Trouble]
+    asks: dict[Sentence, Ask]  # The most pressing first
+    results: dict[Sentence, Result]  # The best first
+
+
+def reading_of(text: str) -> Reading:
+    sentences = read(text)
+    did_work = work.did_work(sentences)
+    problems = troubles(sentences, did_work)
+    is_held_up = any(trouble.kind is Kind.SETBACK for trouble in problems)
+    return Reading(
+        sentences,
+        did_work,
+        is_held_up,
+        troubles={trouble.sentence: trouble for trouble in problems},
+        history=history(sentences, problems),
+        findings={finding.sentence: finding for finding in findings(sentences)},
+        asks={ask.sentence: ask for ask in asks(sentences, did_work, is_held_up)},
+        results={result.sentence: result for result in results.ranked(sentences, did_work)},
+    )

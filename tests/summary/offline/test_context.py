@@ -1,0 +1,73 @@
+"""A briefing must make sense to someone who has not seen the message."""
+
+import pytest
+
+from narrator.summary.offline.summarize import summarize
+
+FILLER = (
+    "\n\n" + "".join(f"- Moved the {part} into a module of its own\n" for part in ("reader", "writer", "queue")) + "\n"
+)
+
+
+def said(message):
+    return summarize(message).summary
+
+
+@pytest.mark.parametrize(
+    ("ask", "ending"),
+    [
+        ("Run this in your terminal:\n\n```\nmake deploy\n```", "Run make deploy in your terminal."),
+        ("Can you run:\n\n```\ndocker logs web --tail 50\n```", "Can you run the docker logs web command?"),
+        ("Please add this to your profile:\n\n```\nA=1\n```", "Please add what my reply shows to your profile."),
+        ("Please run these two commands:\n\n```\nA\nB\n```", "Please run the two commands in my reply."),
+        (
+            "Please open Settings → Keys → New and paste the key here.",
+            "open Settings, Keys, New and paste the key here.",
+        ),
+        ("You'll need to either:\n\n- Grant write access\n- Copy the file", "to grant write access or copy the file."),
+        ("Should I commit it now? Or wait for the review?", "Should I commit it now? Or wait for the review?"),
+    ],
+)
+def test_an_ask_does_not_point_at_the_page(ask, ending):
+    assert said(f"I couldn't deploy the site.{FILLER}{ask}").endswith(ending)
+
+
+def test_a_question_about_something_unsaid_is_quoted():
+    code = "```sql\nALTER TABLE orders DROP COLUMN legacy_total;\n```"
+    briefing = said(f"The orders table has a column that nothing reads.\n\n{code}\n\nShall I go ahead?")
+    assert briefing.endswith("My reply asks: shall I go ahead?")
+
+
+@pytest.mark.parametrize(
+    ("message", "unsaid"),
+    [
+        ("Added the key to the settings.\n\n```\n.env\n```\n\nThat file is already ignored by git.", "That file"),
+        (f"Split the importer.{FILLER}**The part that took longest.**\n\nThe writer had no tests.", "The part"),
+        (f"Split the importer.{FILLER}Done so far:\n\n- Moved the cache too", "Done so far"),
+        (f"There are uncommitted changes.{FILLER}These changes are still uncommitted.", "still uncommitted"),
+        (f"Split the importer.{FILLER}Build caches—including `dist/` and `out/`—were not removed.", "Build caches."),
+    ],
+)
+def test_what_cannot_stand_alone_is_left_out(message, unsaid):
+    assert unsaid not in said(message)
+
+
+@pytest.mark.parametrize(
+    ("message", "opening"),
+    [
+        ("Removed:\n\n- The search box\n- The zoom buttons", "Removed: the search box and the zoom buttons."),
+        (
+            "Created a short guide for contributors at:\n\n- [GUIDE.md](GUIDE.md)",
+            "Created a short guide for contributors.",
+        ),
+        ("# ✅ Release fixes completed\n\n| Fix | State |\n|---|---|\n| Login | ✅ |", "Release fixes completed."),
+        ("Installed the tool at `C:\\Program Files\\Git Tools\\gt.exe`.", "Installed the tool at gt.exe."),
+        ("Committed with `3f9a1c2`.", "Committed."),
+    ],
+)
+def test_the_opening_is_said_whatever_its_shape(message, opening):
+    assert said(message).startswith(opening)
+
+
+def test_a_shortened_command_cannot_be_taken_for_the_whole():
+    assert "the git push origin command" in said("Please run `git push origin --delete release/2031-spring-freeze`.")
