@@ -85,9 +85,8 @@ def _matrix(data: list[Example], names: list[str]) -> torch.Tensor:
         if name in column
     ]
     *places, values = zip(*cells, strict=True)
-    return torch.sparse_coo_tensor(
-        places, values, (len(rows), len(names)), dtype=torch.float64, check_invariants=True
-    ).coalesce()
+    size = (len(rows), len(names))
+    return torch.sparse_coo_tensor(places, values, size, dtype=torch.float64, check_invariants=True).coalesce()
 
 
 def table(written: list[Example], others: list[Example]) -> str:

@@ -15,7 +15,7 @@ from narrator.summary.offline.sentences import Sentence
 
 # What is left of an ask's worth
 WITHOUT_OPTIONS = 0.4
-WITHOUT_STEPS = 0.45
+WITHOUT_STEPS = 0.3
 
 _WANTS_OPTIONS = any_of(
     r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
@@ -32,6 +32,7 @@ _WANTS_THING = re.compile(
     r"(?:check|open|confirm|provide|share|send|run|verify|add|set|use|visit|paste|need|(?:tell|send|give|show) me)\W$"
 )
 _WANTS_ANY = opening(r"(?:do you )?want (?:either|any)")
+_ASKS_PREFERENCE = any_of(r"want|like|prefer|proceed|should|shall")
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
 _NAMES_OPTION = re.compile(r"(?:\boption |(?<=do )#)([1-5a-e])(?: \(.*\))?\?$", re.I)
 _OPTIONS_TITLE = any_of(r"options|approaches|alternatives|ways|choices|either|paths|(?:we|i|you) (?:could|can)")
@@ -83,9 +84,12 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
         yield from with_items(stems[0].removesuffix(" either"), options, "or", mark, runs_on=True)
     else:
         yield from (wording for stem in stems for wording in with_items(stem, options, "or", mark))
-    if not any(option.cues.startswith("if ") for option in options):
+    is_preference = not ask.is_question or _ASKS_PREFERENCE.search(ask.cues)
+    if is_preference and not any(option.cues.startswith("if ") for option in options):
         yield from scaled(with_items("Which do you want", options, "or", "?"), 0.8)
-    yield from scaled([Wording("Which option do you want?", 1)] if ask.is_lead_in else alone, WITHOUT_OPTIONS)
+    yield from scaled(
+        [Wording("Which of the options in my reply do you want?", 1)] if ask.is_lead_in else alone, WITHOUT_OPTIONS
+    )
 
 
 def _with_steps(ask: Sentence, alone: list[Wording], steps: list[Sentence]) -> Iterator[Wording]:

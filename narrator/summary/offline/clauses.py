@@ -164,7 +164,7 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
 def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
     for cut, safety in islice(_cuts(text[:MAX_SUMMARY_CHARS]), 4 * MAX_CUTS):
         head, tail = text[:cut].rstrip(" ,"), text[cut:]
-        if not _stands(head) or (is_asked and (grammar.wants_object(head) or head.endswith(" me"))):
+        if not _stands(head) or _is_cut_from_object(head, tail, is_asked):
             continue
         if _OBJECTION.search(tail) or re.match(r",? not ", tail):
             safety *= 0.6  # What is left would promise more than the writer did
@@ -181,13 +181,19 @@ def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
         yield _rejoined(head) if tail.startswith(",") and _JOINT.match(tail) else head, safety
 
 
+def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
+    """As "Still need" is from ": the password", and "Do you want me" from " to start"."""
+    wants_more = (is_asked or tail.startswith(":")) and grammar.wants_object(head)
+    return wants_more or (head.endswith((" me", " you")) and tail.startswith(" to "))
+
+
 def _cuts(text: str) -> Iterator[tuple[int, float]]:
     for pattern, safety in _CUTS:
         yield from ((match.start(), safety) for match in pattern.finditer(text))
     for match in _JOINT.finditer(text):
         rest = text[match.end() :]
         opening = " ".join(re.split(r"[,;:—]", rest)[0].split()[:6])
-        first = (words_of(opening) or [""])[0]
+        first = (words_of(opening) or [""])[0].partition("'")[0]
         is_new_clause = match[0] in (", and ", ", then ") or first in grammar.SUBJECTS - {"that"}
         is_shared_object = grammar.is_past(last := (words_of(text[: match.start()]) or [""])[-1]) or last in VERBS
         is_in_series = match[0] == ", and " and ", " in text[: match.start()][-30:] and first not in grammar.SUBJECTS

@@ -13,6 +13,7 @@ from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
 
 MAX_WORDS = 60
+MAX_MESSAGE_WORDS = 200
 SHORT_SENTENCES = 5
 
 Features = dict[str, float]
@@ -24,7 +25,7 @@ def features(reading: Reading) -> list[Features]:
     sentences = reading.sentences
     of_message = set(_of_message(reading))
     around = set(circumstances(reading))
-    all_words = {word for sentence in sentences for word in _words(sentence.cues)}
+    all_words = list(dict.fromkeys(word for s in sentences for word in _words(s.cues)))[:MAX_MESSAGE_WORDS]
     found = []
     for sentence, facts in zip(sentences, _facts(reading), strict=True):
         each = _shared(_phrases(sentence), 14) | dict.fromkeys((*facts, *of_message, *_context(sentence, reading)), 1.0)
@@ -76,7 +77,7 @@ def _facts(reading: Reading) -> Iterator[set[str]]:
             *_place(sentence, reading),
             *_shape(sentence),
             *opinions,
-            *_holding(tells_of_fixed_bug=sentence in reading.history),
+            *_holding(is_history=sentence in reading.history),
             f"topics {_up_to(len(own), 0, 1, 2, 4)}",
             f"shared topics {_up_to(sum(mentions[topic] > 1 for topic in own), 0, 1, 2, 4)}",
             f"result rank {_up_to(ranks.get(sentence, 99), 0, 1, 2, 4)}",

@@ -12,14 +12,15 @@ from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.trouble import Kind
 
 # The chance from which each is taken to be so: if the rules disagree, and if they agree.
-NEEDS_USER = (0.4, 0.22)
+NEEDS_USER = (0.4, 0.3)
 DID_WORK = (0.6, 0.1)
 SETBACK = (0.9, 0.5)
 BLOCKED = (0.6, 0.15)
 FAILED = (0.9, 0.15)
 
-DOUBT = 0.38  # From this chance of a setback, the turn is called neither a success nor a failure
+DOUBT = 0.33  # From this chance of a setback, the turn is called neither a success nor a failure
 SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
+FEW_SENTENCES = 3
 SHORT_WORDS = 6
 
 _LACKS_ACCESS = any_of(r"access|permissions?|credentials?|denied|log ?in|auth\w*|token|sandbox|blocked|blocker")
@@ -35,7 +36,9 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(reading: Reading, chances: Chances) -> Verdict:
-    needs_user = total(chances.ask) >= NEEDS_USER[any(ask.is_needed for ask in reading.asks.values())]
+    is_asked = any(ask.is_needed for ask in reading.asks.values())
+    is_plainly_asked = is_asked and len(reading.sentences) <= FEW_SENTENCES
+    needs_user = is_plainly_asked or total(chances.ask) >= NEEDS_USER[is_asked]
     did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
     outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)
     return Verdict(outcome, needs_user, did_work)

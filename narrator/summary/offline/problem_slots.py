@@ -30,7 +30,7 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
     chance = chances.problem
     likely = [s for s in list(chance)[:6] if chance[s] >= MIN_CHANCE and s not in taken and may_report(s)]
     # Of two that are about as likely, the clearer is told.
-    rivals = [s for s in likely if chance[s] > RIVAL and _may_be_main(s, reading)]
+    rivals = [s for s in likely[:MAX_PROBLEMS] if chance[s] > RIVAL and _may_be_main(s, reading)]
     main = max(rivals, key=lambda s: chance[s] * AWKWARDNESS_FACTOR ** _awkwardness(s), default=None)
     if main:
         said = _wordings(_trouble(main, reading), must_be_told=True)
@@ -45,7 +45,8 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
 
 
 def _may_be_main(sentence: Sentence, reading: Reading) -> bool:
-    return sentence in reading.troubles or not fluency.is_title(sentence)
+    is_telling = sentence in reading.troubles or not fluency.is_title(sentence)
+    return is_telling and bool(_wordings(_trouble(sentence, reading), must_be_told=True))
 
 
 def _awkwardness(sentence: Sentence) -> float:

@@ -97,9 +97,10 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
 
 
 def history(sentences: Sequence[Sentence], found: Sequence[Trouble]) -> set[Sentence]:
-    """Those that tell, beside a fix, of how things were."""
+    """Those that tell of how things were before a fix, or of a failure that was overcome."""
     has_fix = any(_TELLS_OF_FIX.search(sentence.full_cues) for sentence in sentences)
     past = {s for s in sentences if has_fix and _IS_PAST.search(s.cues) and not work.reports_work(s)}
+    past |= {s for s in sentences if _PAST_TENSE.search(s.cues) and _recovers_soon(s, sentences)}
     return past - {trouble.sentence for trouble in found if trouble.kind is not Kind.CAVEAT}
 
 
@@ -241,6 +242,11 @@ def _is_flagged(sentence: Sentence, titles: Sequence[str]) -> bool:
 def _recovers(cues: str) -> bool:
     recovery = bad_news.RECOVERY.search(cues)
     return bool(recovery and not _QUALIFIES.search(cues, recovery.end()) and not _IN_PART.search(cues))
+
+
+def _recovers_soon(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
+    is_delivery = bad_news.DELIVERY.search(sentence.cues)
+    return not is_delivery and any(_recovers(s.cues) for s in sentences[sentence.index : sentence.index + 2])
 
 
 def _is_over(trouble: Trouble, sentences: Sequence[Sentence]) -> bool:
