@@ -109,7 +109,7 @@ _shorten_hashes = Rewrite(
     (rf" ?\((?:commit:? )?(?:{HASH}|{UUID})\)", ""),
     (rf"\b((?:[Tt]h(?:e|is|at)|[Aa]|[Mm]y|[Yy]our) )?([Cc]ommits?):? {_HASHES}", _commit),
     (
-        rf"(?i:\b(committed|pushed|merged|landed)((?: it| this| them| locally| to \w+)?))"
+        rf"(?i:\b(committed|pushed|merged|landed)((?: it| this| them| everything| locally| to \w+)?))"
         rf"(?: as| in| at| with|:) {HASH}\b",
         r"\1\2",
     ),

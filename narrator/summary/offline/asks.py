@@ -64,7 +64,7 @@ _ASKS_ACTION = any_of(
     r"(?:and|then) (?:(?:check|see) (?:whether|if)|report back|paste|send me|share)",
     r"(?:and|then) (?:let me know|tell me)(?! what you think| if (?:you|anything))",
     r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when(?! you want)|once|where)",
-    r"(?:send|give|show|point|ping) me|ask me again|^(?:send|share|paste|attach) (?:an?|the|your|over)",
+    r"(?:send|give|show|point|ping) me|ask me again|come back with|^(?:send|share|paste|attach) (?:an?|the|your|over)",
     r"(?:recommend|suggest) (?:that )?you \w+(?=.* manually)",
     r"wait for (?:you|your)",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
@@ -80,8 +80,9 @@ _ASKS_DECISION = any_of(
     r"please (?:confirm|review|choose|pick)|tell me to \w+(?=(?: \w+)? and i will)",
     r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
-    r"reply (?:with|§)|(?:just )?say §|^(?:pick|choose) (?:one|an?|which)|^confirm (?:and|that|whether|which|if)",
-    r"(?:needs?|requires?|without|awaiting|pending|waiting (?:for|on)) "
+    r"reply (?:with|§)|(?:just )?say §|(?:^|(?<=\())(?:pick|choose) (?:one|an?|which)",
+    r"^confirm (?:and|that|whether|which|if)",
+    r"(?:needs?|requires?|(?<!it )without|awaiting|pending|waiting (?:for|on)) "
     r"(?:your \w+|you|(?:\S+ ){1,3}from you|clarification|confirmation|approval|(?:a|one) decision)",
     r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
     r"when you say (?:go|so)|say the word(?= once)|^once [^,]*, say the word",
@@ -106,7 +107,7 @@ _BY_HAND = any_of(
 )
 _OPERATES = opening(r"(?:re-?)?run|type|install|start|restart|log in|grant|export")
 _OPENS_CHOICE = opening(
-    r"(?:would|do|which|what|how|can|could|is|are|want)(?! (?:i|we|it|was|changed|this|you (?:can|need|get)))"
+    r"(?:would|do|which|what|how|can|could|is|are|want)(?! (?:i|we|it|was|changed|this|you (?:can|need|get|will)))"
     r"(?=.*\b(?:you|should|me|shall)\b)",
     r"(?:should|shall) \w+",
 )

@@ -10,7 +10,7 @@ from narrator.summary.offline.context import Needs, needs_of, stems
 # In units of weight
 WORD_COST = 0.06  # A sentence must be worth the time that it takes to hear
 LOST_COST = 3.5  # Of speaking of something that the listener has not heard of
-REPEAT_COST = 5.0
+REPEAT_COST = 12.0
 
 REPEAT_SHARE = 0.65
 LAST_RESORT = -2.0  # The quality of a wording that is only better than silence

@@ -14,7 +14,7 @@ from narrator.summary.offline.saying import MAX_OPTIONS, OPTION_NUMBER, labelled
 from narrator.summary.offline.sentences import Sentence
 
 # What is left of an ask's worth
-WITHOUT_OPTIONS = 0.4
+WITHOUT_OPTIONS = 0.25
 WITHOUT_STEPS = 0.3
 
 _WANTS_OPTIONS = any_of(
@@ -112,7 +112,7 @@ def _can_be_listed(steps: Sequence[Sentence]) -> bool:
         len(title.split()) < 7 and " = " not in title and "?" not in s.cues
         for title, s in zip(titles, steps, strict=False)
     )
-    return are_names or all(map(is_command, titles))
+    return all(map(is_command, titles)) or (are_names and not any(s.cues.startswith(("if ", "when ")) for s in steps))
 
 
 def _with_sides_trimmed(question: str) -> list[Wording]:

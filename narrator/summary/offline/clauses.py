@@ -73,7 +73,7 @@ _OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
-_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including|or|and|then|like this|as follows)$")
+_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including|or|and|then)$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -240,6 +240,8 @@ def _ends_in_clause(text: str) -> bool:
 
 
 def _stands(head: str) -> bool:
+    if grammar.WAITING.search(head.replace("\xa0", " ")):  # As "Note: when it starts" does
+        return False
     words = words_of(head)
     if (
         len(words) < 2 + bool(re.search(r"\b[a-z]{1,2}$", head))

@@ -68,7 +68,7 @@ _ADJECTIVES = word_set("""
     advanced automated detailed expected failed limited nested related required shared suggested unchanged unrelated
     unused untracked untested unstaged uncommitted outdated recommended proposed estimated based affected dedicated
     deferred repeated typed structured mixed embedded batched cached duplicated corrupted aggregated worked called
-    paired muted collapsed expanded hardcoded preserved
+    paired muted collapsed expanded hardcoded preserved hosted
 """)
 # These report a deed even before a preposition: "Pushed to main", but not "Inserted between the two".
 _INTRANSITIVE = word_set("""
@@ -85,7 +85,9 @@ _ALSO_NOUNS = word_set("""
 _OPENS_SIDE_CLAUSE = word_set("which who whose that where when whenever if because since")
 _SAID_OF_PLURALS = word_set("now pass fail passed failed still added updated")
 WAITING = re.compile(
-    r"(?:\b(?:so|but|that|because)|[;:—]) (?:if|when|since|because|once|after|while|although|unless|even)\b[^,]*$", re.I
+    r"(?:\b(?:so|but|that|because)|[;:—]) "
+    r"(?:if|when|since|because|once|after|before|while|although|unless|even)\b[^,]*$",
+    re.I,
 )
 _WORD_ENDINGS = ("ing", "ion", "ions", "able", "ment", "ments", "ive", "ly", "ity", "ical", "ness", "er", "ent")
 NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|neither|nor|without|cannot|only|unable)\b|n['’]t\b", re.I)
@@ -166,7 +168,8 @@ def has_subject_and_verb(text: str) -> bool:
 def _is_verb(word: str, before: str, after: str) -> bool:
     follows_subject = before in SUBJECTS or before in _ADVERBS
     if is_past(word):
-        return word not in _ADJECTIVES or word == "failed"
+        is_participle = after == "by" and not follows_subject  # "A design inspired by..."
+        return (word not in _ADJECTIVES and not is_participle) or word == "failed"
     if is_third_person(word):
         is_plural = word.rstrip("s") in _ALSO_NOUNS and (
             not after or after in PREPOSITIONS or after.endswith("ing") or after == "and"

@@ -12,7 +12,7 @@ from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.trouble import Kind
 
 # The chance from which each is taken to be so: if the rules disagree, and if they agree.
-NEEDS_USER = (0.4, 0.3)
+NEEDS_USER = (0.33, 0.3)
 DID_WORK = (0.6, 0.1)
 SETBACK = (0.9, 0.5)
 BLOCKED = (0.6, 0.15)
@@ -50,7 +50,12 @@ def _of_work(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
     if _is_plainly_held_up(reading) or setback >= SETBACK[reading.is_held_up or awaits_user]:
         return "partial"
     is_doubted = any(trouble.kind in (Kind.SETBACK, Kind.DOUBT) for trouble in reading.troubles.values())
-    return "answer" if is_doubted or setback + SETBACK_PER_NEED * total(chances.ask) >= DOUBT else "done"
+    is_left_to_user = needs_user and not next(iter(chances.ask)).is_question
+    return (
+        "answer"
+        if is_doubted or is_left_to_user or setback + SETBACK_PER_NEED * total(chances.ask) >= DOUBT
+        else "done"
+    )
 
 
 def _is_plainly_held_up(reading: Reading) -> bool:

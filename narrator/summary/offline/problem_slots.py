@@ -14,7 +14,6 @@ from narrator.summary.offline.trouble import Kind, Trouble, anchor_in, may_repor
 from narrator.text.readable import readable
 
 MIN_CHANCE = 0.04
-RIVAL = 0.08
 LIKELY = 0.2
 REQUIRED = 0.35
 CERTAIN = 0.5
@@ -30,7 +29,7 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
     chance = chances.problem
     likely = [s for s in list(chance)[:6] if chance[s] >= MIN_CHANCE and s not in taken and may_report(s)]
     # Of two that are about as likely, the clearer is told.
-    rivals = [s for s in likely[:MAX_PROBLEMS] if chance[s] > RIVAL and _may_be_main(s, reading)]
+    rivals = [s for s in likely[:MAX_PROBLEMS] if chance[s] > LIKELY and _may_be_main(s, reading)]
     main = max(rivals, key=lambda s: chance[s] * AWKWARDNESS_FACTOR ** _awkwardness(s), default=None)
     if main:
         said = _wordings(_trouble(main, reading), must_be_told=True)
@@ -80,6 +79,8 @@ def _wordings(trouble: Trouble, must_be_told: bool) -> list[Wording]:
     if trouble.kind is Kind.FINDING and _NAMES_FAULT.match(sentence.label_cues):
         return wordings(readable(sentence.label))
     said = saying.wordings_of(sentence, trouble.anchor)
+    if first := anchor_in(re.split(r"[:;] | — ", sentence.markdown)[0]):  # Its first clause may be news enough
+        said = list(dict.fromkeys([*said, *saying.wordings_of(sentence, first)]))
     if not said and must_be_told and not grammar.ends_open(sentence.cues):  # A lead-in is better than silence
         said = wordings(saying.labelled(sentence), trouble.anchor)
     if title := _title_needed(trouble):
@@ -97,4 +98,5 @@ def _title_needed(trouble: Trouble) -> str:
         is_needed = is_bare and not sentence.label and sentence.cues.startswith(("not ", "could"))
     else:
         is_needed = is_bare or trouble.kind is Kind.SETBACK or fluency.is_supposed(sentence)
-    return title.plain.rstrip(":") if is_needed and title and title.words < 7 and sentence.kind != "row" else ""
+    can_be_said = title and title.words < 7 and not title.cues.endswith((".", "?", "!")) and sentence.kind != "row"
+    return title.plain.rstrip(":") if title and is_needed and can_be_said else ""

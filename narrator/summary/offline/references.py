@@ -22,12 +22,19 @@ _ON_THE_PAGE = re.compile(
     r"\b(the (?:\S+ ){0,2}(?:commands?|steps?|lines?|code|text|plan|content|list|options?|table)) (?:above|below)\b"
 )
 _ASKS = re.compile(r"(?i)(?:can|could|would) you ")
-_MENU_PATH = re.compile(r"(?i:\b(?:go to|open|under|in|click|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}")
+_MENU_PATH = re.compile(
+    r"(?i:\b(?:go to|open|under|in|click|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}"
+    r"|(?<![\w ])[A-Z][\w ]{1,30}(?: → [A-Z][\w ]{1,30}?){3}"
+)
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"`[0-9a-f]{7,40}`"
 _COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?|( as (?=`[0-9a-f]{{7,12}} \w))")
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
+_NEEDLESS_HASH = re.compile(
+    rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
+    rf"|(?:(?<=ommitted)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;]|$| on )"
+)
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
@@ -40,10 +47,11 @@ _OPTION = re.compile(
 
 
 def in_words(markdown: str) -> str:
-    text = _COMMIT_NAMED.sub(r"\1", _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", markdown))
+    text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", _NEEDLESS_HASH.sub("", markdown))
+    text = _COMMIT_NAMED.sub(r"\1", text)
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
-    text = _MENU_PATH.sub(lambda path: re.sub(r" → (?=\W{0,2}[A-Z])", ", ", path[0]), text)
+    text = _MENU_PATH.sub(_as_steps, text)
     text = _LINK_TO_SAME.sub(r"\1", text)
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
@@ -73,7 +81,13 @@ def with_code(lead_in: str, code: str) -> str | None:
 def without_pointing(lead_in: str) -> str:
     """The ear cannot look below "Add this to your profile:"."""
     lead_in = _NAMES_BELOW.sub(r"the \1 in my reply", lead_in)
+    lead_in = re.sub(r"\b(?:like this|as follows)(?=\.$)", "as my reply shows", lead_in)
     return _POINTS_BELOW.sub(lambda order: f"{order[1]} what my reply shows", lead_in)
+
+
+def _as_steps(path: re.Match[str]) -> str:
+    """An arrow is read as "to", which suits neither a menu nor the steps after it."""
+    return re.sub(r" → (?=\W{0,2}[A-Z])", ", ", path[0]).replace(" → ", ", then ")
 
 
 def _told_apart(text: str) -> str:

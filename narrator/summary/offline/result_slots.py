@@ -15,6 +15,7 @@ from narrator.summary.offline.sentences import Sentence
 
 MAX_RESULTS = 3
 LIKELY = 0.3
+FURTHER_SHARE = 0.45  # Of its worth, for a result that follows one which has already named the work
 MIN_CHANCE = 0.015
 VAGUE_TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
 
@@ -82,7 +83,9 @@ def _sentence_slots(
             yield Slot(list(saying.with_items("The changes", changes, "and")), worth.RESULT, sentence.index)
             return
         is_main = is_vague or not chosen or chance[sentence] > LIKELY
-        weight = max(worth.of(sentence, chances), worth.NOTE * is_vague)
+        weight = max(
+            worth.of(sentence, chances) * (1 if is_vague or not chosen else FURTHER_SHARE), worth.NOTE * is_vague
+        )
         yield Slot(said if is_main else saying.safe(said), weight, sentence.index)
         chosen.append(sentence)
 

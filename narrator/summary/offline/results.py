@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from narrator.summary.offline import fluency, grammar, work
-from narrator.summary.offline.cues import any_of, opening, weigh
+from narrator.summary.offline.cues import CODE, any_of, opening, weigh
 from narrator.summary.offline.filler import announced_topic, is_filler
 from narrator.summary.offline.saying import wordings_of
 from narrator.summary.offline.sentences import Sentence, once
@@ -42,6 +42,7 @@ _PLUMBING = any_of(
     r"docstrings?|comments?|tests?|unchanged|untouched|^previously|^found|^kept",
 )
 _TITLE_WITH_STATUS = any_of(r"done|completed?|fixed|passed|failed|ready|resolved|implemented|successful(?:ly)?")
+_NO_NEWS_LABELS = ("before", "example", "file", "path", "link", "url", "written for", "message")
 _INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will")
 
 
@@ -63,7 +64,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
             continue
         if work.is_green(sentence) and (sentence.index or sentence.words < 5):
             continue
-        if _is_bare_title(sentence) or fluency.is_supposed(sentence) or sentence.label_cues in ("before", "example"):
+        if _is_bare_title(sentence) or fluency.is_supposed(sentence) or sentence.label_cues in _NO_NEWS_LABELS:
             continue
         cost = fluency.awkwardness(sentence)
         if is_opening := sentence.index < 2 and not passed and _sums_up(sentence):
@@ -117,8 +118,10 @@ def _sums_up(line: Sentence) -> bool:
             and not _is_bare_title(line)
             and (work.reports_work(line) or (line.words > 5 and grammar.is_clause(line.cues)))
         )
-    return line.is_prose and (
-        line.words > 4 or bool(line.label) or not line.markdown[-1].isalnum() or grammar.is_clause(line.cues)
+    return (
+        line.is_prose
+        and line.full_cues.strip(" .") != CODE
+        and (line.words > 4 or bool(line.label) or not line.markdown[-1].isalnum() or grammar.is_clause(line.cues))
     )
 
 

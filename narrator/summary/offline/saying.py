@@ -144,6 +144,7 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
             return wordings(f"{stem} {first.plain}")
     if (match := _TRAILS_OFF.fullmatch(text)) and grammar.is_clause(text) and not grammar.NEGATION.search(text):
         head = match[1].rstrip(",")
-        return [] if grammar.wants_object(head) or grammar.ends_open(head) or len(head.split()) < 2 else wordings(head)
+        is_whole = len(head.rpartition(" — ")[2].split()) > 1 and not grammar.wants_object(head)
+        return wordings(head) if is_whole and not grammar.ends_open(head) else []
     cut_short = (wording for wording in wordings(text)[1:] if not stem.endswith(wording.text[:-1][-12:]))
     return [wording for wording in cut_short if wording.quality > 0.45 and len(wording.text.split()) > 3]

@@ -2,6 +2,7 @@
 
 import pytest
 
+from narrator.summary.offline.clauses import wordings
 from narrator.summary.offline.summarize import summarize
 
 FILLER = (
@@ -24,6 +25,8 @@ def said(message):
             "Please open Settings → Keys → New and paste the key here.",
             "open Settings, Keys, New and paste the key here.",
         ),
+        ("Please go to Projects → Deployments → click Redeploy.", "go to Projects, Deployments, then click Redeploy."),
+        ("Please make the file look like this:\n\n```\nA=1\n```", "make the file look as my reply shows."),
         ("You'll need to either:\n\n- Grant write access\n- Copy the file", "to grant write access or copy the file."),
         ("Should I commit it now? Or wait for the review?", "Should I commit it now? Or wait for the review?"),
     ],
@@ -63,10 +66,23 @@ def test_what_cannot_stand_alone_is_left_out(message, unsaid):
         ("# ✅ Release fixes completed\n\n| Fix | State |\n|---|---|\n| Login | ✅ |", "Release fixes completed."),
         ("Installed the tool at `C:\\Program Files\\Git Tools\\gt.exe`.", "Installed the tool at gt.exe."),
         ("Committed with `3f9a1c2`.", "Committed."),
+        ("Committed `3f9a1c2`. Nothing else changed.", "Committed. Nothing"),
+        ("Pushed the draft to PR #6, commit `3f9a1c2`.", "Pushed the draft to PR #6."),
     ],
 )
 def test_the_opening_is_said_whatever_its_shape(message, opening):
     assert said(message).startswith(opening)
+
+
+def test_a_labelled_sentence_is_not_cut_before_its_main_clause():
+    said = wordings("Your run:\xa0before you stopped it, it had moved the files, and it had written the log.")
+    assert "Your run:\xa0before you stopped it." not in [wording.text for wording in said]
+
+
+def test_the_bad_half_of_a_blocker_is_never_cut():
+    result = "Added " + ", ".join(f"a {part} for the billing page" for part in ("filter", "chart", "table", "footer"))
+    briefing = said(f"{result}.\n\nBlocker:\n\n- The second push reached the server but was rejected with a 403.")
+    assert "was rejected" in briefing
 
 
 def test_a_shortened_command_cannot_be_taken_for_the_whole():

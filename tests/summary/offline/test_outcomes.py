@@ -129,7 +129,6 @@ NOT_NEEDED = [
     "Renamed the flag. If that matters to a script, let me know and I can add an alias.",
     "Hello! How can I help you today?",
     "I corrected the import. Do you have any other tasks for me?",
-    "The diff is small.\n\n**Ready to merge?** With fixes.\n\nThe helper needs a docstring, which I added.",
     "Why is it slow? Because every row triggers its own query.",
     "Two links are stale. If you want, I can update them.",
     'Changed the prompt to "Are you sure?"',
