@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from benchmarks.summaries.quality import hits
 from narrator.events import BAD_NEWS
 from narrator.summary.offline import grammar
-from narrator.summary.offline.choices import options_of
+from narrator.summary.offline.options import options_of
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
 

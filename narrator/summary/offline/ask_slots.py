@@ -6,9 +6,10 @@ from narrator.summary.offline import fluency, grammar, saying, worth
 from narrator.summary.offline.asks import Urge, opens_choice
 from narrator.summary.offline.budget import LAST_RESORT, Slot
 from narrator.summary.offline.chances import Chances, total
-from narrator.summary.offline.choices import ask_wordings, options_of
+from narrator.summary.offline.choices import ask_wordings
 from narrator.summary.offline.clauses import Wording
 from narrator.summary.offline.filler import is_filler
+from narrator.summary.offline.options import options_of
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
 

@@ -9,22 +9,15 @@ from narrator.summary.offline.cues import any_of, opening
 from narrator.summary.offline.filler import without_courtesy
 from narrator.summary.offline.fluency import is_order, is_statement, is_title
 from narrator.summary.offline.grammar import ends_open, is_command, is_question
+from narrator.summary.offline.options import NAMES_OPTION, WANTS_OPTIONS, option_meant, options_of
 from narrator.summary.offline.references import without_pointing
-from narrator.summary.offline.saying import MAX_OPTIONS, OPTION_NUMBER, labelled, safe, scaled, title_of, with_items
+from narrator.summary.offline.saying import MAX_OPTIONS, labelled, safe, scaled, title_of, with_items
 from narrator.summary.offline.sentences import Sentence
 
 # What is left of an ask's worth
 WITHOUT_OPTIONS = 0.25
 WITHOUT_STEPS = 0.3
 
-_WANTS_OPTIONS = any_of(
-    r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
-    r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
-    r"(?:how|which|what) you (?:want|would like)(?! to)",
-    r"pick|choose|your call|up to you|thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
-    r"one option|one of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
-    r"(?:options|ways|choices|alternatives)(?=[^.]*:$)",
-)
 _REQUESTS = opening(r"(?:can|could) you")
 _TWO_CHOICES = re.compile(r"([^:,—;]{1,60}: )?([^:,—;]+), or ([^:,—;]+)\?")
 _WANTS_THING = re.compile(
@@ -33,11 +26,6 @@ _WANTS_THING = re.compile(
 )
 _WANTS_ANY = opening(r"(?:do you )?want (?:either|any)")
 _ASKS_PREFERENCE = any_of(r"want|like|prefer|proceed|should|shall")
-_YES_OR_NO = opening(r"does|is|are|did|was|has")
-_NAMES_OPTION = re.compile(r"(?:\boption |(?<=do )#)([1-5a-e])(?: \(.*\))?\?$", re.I)
-_OPTIONS_TITLE = any_of(r"options|approaches|alternatives|ways|choices|either|paths|(?:we|i|you) (?:could|can)")
-_TELLS_OF_PAST = any_of(r"did|done|made|taken|changed|changes|found|included|completed")
-_GIVES_REASONS = any_of(r"(?:because|since|why|reasons?)\W*$")
 
 
 def ask_wordings(sentence: Sentence, anchor: str, sentences: Sequence[Sentence]) -> list[Wording]:
@@ -46,32 +34,14 @@ def ask_wordings(sentence: Sentence, anchor: str, sentences: Sequence[Sentence])
         return []
     if options := options_of(sentence, sentences):
         is_request = sentence.is_lead_in and _REQUESTS.match(sentence.cues)
-        offers_ways = sentence.is_question or opens_choice(sentence) or _WANTS_OPTIONS.search(sentence.cues)
+        offers_ways = sentence.is_question or opens_choice(sentence) or WANTS_OPTIONS.search(sentence.cues)
         is_choice = offers_ways and not is_request
         return list((_with_options if is_choice else _with_steps)(sentence, alone, options))
-    if (meant := _option_meant(sentence, sentences)) and _NAMES_OPTION.search(alone[0].text):
+    if (meant := option_meant(sentence, sentences)) and NAMES_OPTION.search(alone[0].text):
         return [*with_items(alone[0].text.rstrip("?"), [meant], "or", "?"), *scaled(alone, 0.7)]
-    return (
-        _finished(alone)
-        if sentence.is_lead_in or sentence.before_code
-        else [*alone, *_with_sides_trimmed(alone[0].text)]
-    )
-
-
-def options_of(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
-    """The list that follows the ask, or for a bare "Which one?" the one before it."""
-    if opens_choice(sentence):
-        return sentence.items
-    if sentence.is_question and (sentence.names_choices or _YES_OR_NO.match(sentence.cues)):
-        return []
-    if sentence.items and not any(item.is_question for item in sentence.items):
-        return sentence.items if not sentence.depth or len(sentence.items) > 1 else []
-    if sentence.names_choices or not _WANTS_OPTIONS.search(sentence.cues):
-        return []
-    following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
-    numbered = [s for s in sentences[sentence.index + 1 :] if s.is_numbered and not s.depth]
-    is_next = len(numbered) > 1 and numbered[0].line == sentence.line + 1 and not numbered[0].is_question
-    return next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
+    if sentence.is_lead_in or sentence.before_code:
+        return _finished(alone)
+    return [*alone, *_with_sides_trimmed(alone[0].text)]
 
 
 def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) -> Iterator[Wording]:
@@ -84,12 +54,13 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
         yield from with_items(stems[0].removesuffix(" either"), options, "or", mark, runs_on=True)
     else:
         yield from (wording for stem in stems for wording in with_items(stem, options, "or", mark))
+    if stems[0].endswith((" can", " could")):
+        return  # "If you like, I can:" must not become a question
     is_preference = not ask.is_question or _ASKS_PREFERENCE.search(ask.cues)
     if is_preference and not any(option.cues.startswith("if ") for option in options):
         yield from scaled(with_items("Which do you want", options, "or", "?"), 0.8)
-    yield from scaled(
-        [Wording("Which of the options in my reply do you want?", 1)] if ask.is_lead_in else alone, WITHOUT_OPTIONS
-    )
+    bare = [Wording("Which of the options in my reply do you want?", 1)] if ask.is_lead_in else alone
+    yield from scaled(bare, WITHOUT_OPTIONS)
 
 
 def _with_steps(ask: Sentence, alone: list[Wording], steps: list[Sentence]) -> Iterator[Wording]:
@@ -143,41 +114,3 @@ def _finished(lead_in: list[Wording]) -> list[Wording]:
 
 def _is_unfinished(text: str) -> bool:
     return (ends_open(text) and not text.endswith((" now.", " both."))) or bool(_WANTS_THING.search(text))
-
-
-def _option_meant(question: Sentence, sentences: Sequence[Sentence]) -> Sentence | None:
-    """What "Shall I do option 2?" proposes."""
-    if question.names_choices or not (reference := _NAMES_OPTION.search(question.cues)):
-        return None
-    position = "12345abcde".index(reference[1]) % 5
-    return next(iter(_options_before(question, sentences)[position:]), None)
-
-
-def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
-    named = [s for s in sentences if s.opens_line and OPTION_NUMBER.match(s.full_cues) and _heads_option(s)]
-    if len(named) > 1:
-        return named
-    lists = [
-        s
-        for s in sentences[: ask.index]
-        if len(s.items) > 1 and not (s.depth or _GIVES_REASONS.search(s.cues) or any(i.is_question for i in s.items))
-    ]
-    titled = [
-        s for s in lists if s.is_question or _OPTIONS_TITLE.search(s.cues) or "(recommended)" in s.items[0].full_cues
-    ]
-    near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2 and not _TELLS_OF_PAST.search(s.cues)]
-    return (titled or near)[-1].items if titled or near else _paragraphs_under_title(sentences[: ask.index])
-
-
-def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Options that are too long for a list each open a paragraph, with a number or in bold."""
-    title = next((s for s in reversed(sentences) if _OPTIONS_TITLE.search(s.cues) and s.is_lead_in), None)
-    titles = (
-        [s for s in sentences[title.index + 1 :] if s.opens_line and not s.depth and _heads_option(s)] if title else []
-    )
-    options = [s for s in titles if s.is_numbered] or titles
-    return options if len(options) > 1 else []
-
-
-def _heads_option(sentence: Sentence) -> bool:
-    return sentence.kind in ("heading", "item", "row") or bool(sentence.label) or sentence.is_stressed

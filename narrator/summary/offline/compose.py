@@ -7,11 +7,11 @@ from narrator.summary.offline import fluency, work, worth
 from narrator.summary.offline.ask_slots import ask_slots, proposal_slot
 from narrator.summary.offline.budget import Slot, spend
 from narrator.summary.offline.chances import Chances
-from narrator.summary.offline.choices import options_of
 from narrator.summary.offline.context import stems
 from narrator.summary.offline.cues import weigh
 from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.leanings import for_listener
+from narrator.summary.offline.options import options_of
 from narrator.summary.offline.outcome import Verdict
 from narrator.summary.offline.problem_slots import problem_slots
 from narrator.summary.offline.reading import Reading

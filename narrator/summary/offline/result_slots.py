@@ -83,9 +83,8 @@ def _sentence_slots(
             yield Slot(list(saying.with_items("The changes", changes, "and")), worth.RESULT, sentence.index)
             return
         is_main = is_vague or not chosen or chance[sentence] > LIKELY
-        weight = max(
-            worth.of(sentence, chances) * (1 if is_vague or not chosen else FURTHER_SHARE), worth.NOTE * is_vague
-        )
+        share = 1 if is_vague or not chosen else FURTHER_SHARE
+        weight = max(share * worth.of(sentence, chances), worth.NOTE * is_vague)
         yield Slot(said if is_main else saying.safe(said), weight, sentence.index)
         chosen.append(sentence)
 
@@ -142,11 +141,7 @@ def _numbered_titles(sentences: Sequence[Sentence]) -> list[Sentence]:
 def _status_slot(sentences: Sequence[Sentence], taken: set[Sentence], news: Sequence[Sentence]) -> Iterator[Slot]:
     """An opening "Committed." or "No." is news. "Done." is not, beside a sentence that says what was done."""
     status = next((s for s in sentences[:2] if s not in taken and work.is_bare_status(s)), None)
-    if (
-        not status
-        or any(other.index < status.index for other in news)
-        or any(status.cues.strip(".!")[:6] in other.cues.split(" ")[0] for other in news)
-    ):
+    if not status or any(s.index < status.index or s.cues.startswith(status.cues.strip(".!")[:6]) for s in news):
         return
     if not re.search(r"done|set|finished|complete|implemented", status.cues):
         yield Slot(wordings(status.plain), worth.STATUS, status.index)

@@ -1,0 +1,77 @@
+"""Finds the options or steps that belong to an ask."""
+
+import re
+from collections.abc import Sequence
+
+from narrator.summary.offline.asks import opens_choice
+from narrator.summary.offline.cues import any_of, opening
+from narrator.summary.offline.saying import OPTION_NUMBER
+from narrator.summary.offline.sentences import Sentence
+
+WANTS_OPTIONS = any_of(
+    r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
+    r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
+    r"(?:how|which|what) you (?:want|would like)(?! to)",
+    r"pick|choose|your call|up to you|thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
+    r"one option|one of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
+    r"(?:options|ways|choices|alternatives)(?=[^.]*:$)",
+)
+_YES_OR_NO = opening(r"does|is|are|did|was|has")
+NAMES_OPTION = re.compile(r"(?:\boption |(?<=do )#)([1-5a-e])(?: \(.*\))?\?$", re.I)
+_OPTIONS_TITLE = any_of(r"options|approaches|alternatives|ways|choices|either|paths|(?:we|i|you) (?:could|can)")
+_TELLS_OF_PAST = any_of(r"did|done|made|taken|changed|changes|found|included|completed")
+_GIVES_REASONS = any_of(r"(?:because|since|why|reasons?)\W*$")
+
+
+def options_of(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """The list that follows the ask, or for a bare "Which one?" the one before it."""
+    if opens_choice(sentence):
+        return sentence.items
+    if sentence.is_question and (sentence.names_choices or _YES_OR_NO.match(sentence.cues)):
+        return []
+    if sentence.items and not any(item.is_question for item in sentence.items):
+        return sentence.items if not sentence.depth or len(sentence.items) > 1 else []
+    if sentence.names_choices or not WANTS_OPTIONS.search(sentence.cues):
+        return []
+    following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
+    numbered = [s for s in sentences[sentence.index + 1 :] if s.is_numbered and not s.depth]
+    is_next = len(numbered) > 1 and numbered[0].line == sentence.line + 1 and not numbered[0].is_question
+    return next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
+
+
+def option_meant(question: Sentence, sentences: Sequence[Sentence]) -> Sentence | None:
+    """What "Shall I do option 2?" proposes."""
+    if question.names_choices or not (reference := NAMES_OPTION.search(question.cues)):
+        return None
+    position = "12345abcde".index(reference[1]) % 5
+    return next(iter(_options_before(question, sentences)[position:]), None)
+
+
+def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
+    named = [s for s in sentences if s.opens_line and OPTION_NUMBER.match(s.full_cues) and _heads_option(s)]
+    if len(named) > 1:
+        return named
+    lists = [
+        s
+        for s in sentences[: ask.index]
+        if len(s.items) > 1 and not (s.depth or _GIVES_REASONS.search(s.cues) or any(i.is_question for i in s.items))
+    ]
+    titled = [
+        s for s in lists if s.is_question or _OPTIONS_TITLE.search(s.cues) or "(recommended)" in s.items[0].full_cues
+    ]
+    near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2 and not _TELLS_OF_PAST.search(s.cues)]
+    return (titled or near)[-1].items if titled or near else _paragraphs_under_title(sentences[: ask.index])
+
+
+def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Options that are too long for a list each open a paragraph, with a number or in bold."""
+    title = next((s for s in reversed(sentences) if _OPTIONS_TITLE.search(s.cues) and s.is_lead_in), None)
+    titles = (
+        [s for s in sentences[title.index + 1 :] if s.opens_line and not s.depth and _heads_option(s)] if title else []
+    )
+    options = [s for s in titles if s.is_numbered] or titles
+    return options if len(options) > 1 else []
+
+
+def _heads_option(sentence: Sentence) -> bool:
+    return sentence.kind in ("heading", "item", "row") or bool(sentence.label) or sentence.is_stressed
