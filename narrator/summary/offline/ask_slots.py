@@ -26,14 +26,17 @@ def ask_slots(reading: Reading, chances: Chances, is_needed: bool) -> Iterator[S
     offers = [ask.sentence for ask in reading.asks.values() if ask.urge > Urge.HINT]
     likely = [s for s, chance in chances.ask.items() if chance >= MIN_CHANCE and s.kind not in ("quote", "row")]
     clear = [s for s in dict.fromkeys(likely + offers[:1]) if _is_clear_ask(s, reading, chances)]
-    if not (candidates := [*likely, *offers, *chances.ask] if is_needed else clear):
+    optional = [s for s in clear if s.index or s.is_question]  # An order that opens a reply is its answer
+    if not (candidates := [*likely, *offers, *chances.ask] if is_needed else optional):
         return
     first = _whole_ask(candidates[0], sentences)
+    said = _with_quoted(first, reading) if is_needed or first.is_question else _wordings(first, reading)
     if is_needed:
-        main = Slot(_required_wordings(first, reading), worth.ASK, first.index, is_required=True)
+        notice = "I have a question for you." if first.is_question else "My reply asks something of you."
+        main = Slot([*said, Wording(notice, LAST_RESORT)], worth.ASK, first.index, is_required=True)
     else:
         weight = max(worth.OFFER * (first in offers), worth.at(total(chances.ask), worth.ASK), worth.of(first, chances))
-        main = Slot(_wordings(first, reading), weight, first.index)
+        main = Slot(said, weight, first.index)
     yield main
     for rest in sentences[first.index + 1 : first.index + 2]:
         if rest.cues.startswith(_GOES_ON) and (rest.is_question or rest in clear):
@@ -60,9 +63,17 @@ def _whole_ask(ask: Sentence, sentences: Sequence[Sentence]) -> Sentence:
     is_step = ask.kind == "item" and not ask.is_question and fluency.is_order(ask)
     if is_step and ask.parent and ask.parent.is_lead_in and ask_wordings(ask.parent, "", sentences):
         return ask.parent  # One step or option of several would mislead
+    if not ask.is_question and _is_named_option(ask):
+        first = next(filter(_is_named_option, sentences))
+        introduction = sentences[first.index - 1]
+        return introduction if first.index and ask in options_of(introduction, sentences) else ask
     before = sentences[ask.index - 1]
     goes_on = ask.cues.startswith("or ") or (ask.cues.startswith("then ") and fluency.is_order(before))
     return before if ask.index and goes_on else ask
+
+
+def _is_named_option(sentence: Sentence) -> bool:
+    return sentence.opens_line and sentence.full_cues.startswith("option ")
 
 
 def _is_clear_ask(sentence: Sentence, reading: Reading, chances: Chances) -> bool:
@@ -75,13 +86,12 @@ def _stands_alone(ask: Sentence) -> bool:
     return is_long_enough and not ask.cues.startswith(_GOES_ON) and not ask.is_lead_in
 
 
-def _required_wordings(ask: Sentence, reading: Reading) -> list[Wording]:
+def _with_quoted(ask: Sentence, reading: Reading) -> list[Wording]:
     """When what it speaks of does not fit, it is quoted, so that its "it" is not taken for something else."""
     said = _wordings(ask, reading)
     frame = "My reply asks:" if ask.is_question or opens_choice(ask) else "My reply says:"
     quoted = [Wording(f"{frame} {grammar.lower_first(text)}", quality * 0.95) for text, quality in said]
-    notice = "I have a question for you." if ask.is_question else "My reply asks something of you."
-    return [*said, *(each for each in quoted if each.text.lower().count("my reply") == 1), Wording(notice, LAST_RESORT)]
+    return [*said, *(each for each in quoted if each.text.lower().count("my reply") == 1)]
 
 
 def _wordings(sentence: Sentence, reading: Reading) -> list[Wording]:

@@ -62,6 +62,7 @@ OWN_FAILURE = any_of(
     r"(?! (?:recommend|think|promise|guarantee|tell|say|wait))(?: \w+)?",
     r"(?:^|(?<=\()|(?<=[:;—] )|but |and |still )(?:could not|(?:was )?unable to|was not able to)(?: \w+)?",
     r"^failed to \w+|^(?:still )?(?:failed|blocked|stuck|broken|failing)(?=\W*$|:| on | by | because )",
+    r"(?<=^outcome: )failed|(?<=^result: )failed|(?<=^status: )failed",
     r"(?:could|can) not be (?:completed|run|verified|tested|pushed|applied|installed|built|started|reached|executed)",
     r"could not be (?:fixed|done|reproduced|found|created|resolved)",
     r"(?:i am|i was|i got|we are|work is|still|now) (?:blocked|stuck)",

@@ -37,7 +37,9 @@ def compose(reading: Reading, chances: Chances, verdict: Verdict) -> str:
         news += contents_slot(sentences)
     if wanted and not options:
         news += proposal_slot(asked[0], sentences, {slot.key for slot in news + problems + wanted})
-    slots = _in_order(news, problems, sentences) + sorted(wanted, key=lambda slot: slot.key)
+    leading = [slot for slot in wanted if not slot.key and not sentences[0].is_question]  # The rest explains it
+    closing = sorted((slot for slot in wanted if slot not in leading), key=lambda slot: slot.key)
+    slots = leading + _in_order(news, problems, sentences) + closing
     return spend([_placed(slot, sentences) if slot.key < len(sentences) else slot for slot in slots])
 
 

@@ -57,7 +57,7 @@ class Needs(NamedTuple):
 
 def needs_of(text: str, earlier: frozenset[str]) -> Needs:
     """`earlier` holds the stems of the sentences before it. What they do not name, the user's prompt did."""
-    lower = text.lower()
+    lower = _ROUTINE.sub("", text).lower()
     if _EXPLAINS_ITSELF.search(lower):
         return Needs(False, [])
     pointed = [_named_after(match) for match in _POINTS_AT.finditer(lower)]

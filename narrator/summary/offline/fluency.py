@@ -25,10 +25,12 @@ _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should|either|options?|alternatives?|skipped|not|before|old|previously|expect|examples?",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
 )
-_SUPPOSING_HEADING = opening(r"(?:option|approach|alternative|path) \(?\w|fix [a-e]", r".*\bplan\W*$", r"pros|cons")
+_SUPPOSING_HEADING = opening(
+    r"(?:option|approach|alternative|path) \(?\w|fix [a-e]|[a-e]$", r".*\bplan\W*$", r"pros|cons"
+)
 _TITLES_OPTION = re.compile(r"(?:option|approach|fix|path) [a-e1-5](?::| [—–-])")
 _POINTS_AHEAD = re.compile(
-    r"\b(?:like|this|that|these|following|follows|below|output|be|found|approximately|roughly|about)\W*:$"
+    r"\b(?:like|this|that|these|following|follows|below|output|be|found|approximately|roughly|about|exactly)\W*:$"
     r"|\b(?:this|these|the following|a few|several) (?:\w+ )?\w+(?<!ed)(?<!ly):$"
 )
 _SHOWS_SAMPLE = any_of(r"see|type|looks?|render|print|run|reads|becomes?|get|compare|shows?|displays?")

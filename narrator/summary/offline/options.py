@@ -13,7 +13,7 @@ WANTS_OPTIONS = any_of(
     r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
     r"(?:how|which|what) you (?:want|would like)(?! to)",
     r"pick|choose|your call|up to you|thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
-    r"one option|one of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
+    r"one option|(?:one|either) of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
     r"(?:options|ways|choices|alternatives)(?=[^.]*:$)",
 )
 _YES_OR_NO = opening(r"does|is|are|did|was|has")

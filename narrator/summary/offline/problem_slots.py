@@ -21,6 +21,7 @@ AWKWARDNESS_FACTOR = 0.6
 MAX_PROBLEMS = 3
 
 _OBJECTION = re.compile(r"\bbut \w+ \w+")
+_IS_OPTION = re.compile(r"[a-e]|option \w")
 _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unhandled|unchecked) \S+ \S+")
 
 
@@ -28,9 +29,15 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
     """The likeliest that can be said. When the turn went badly, one of them is said whatever it crowds out."""
     chance = chances.problem
     likely = [s for s in list(chance)[:6] if chance[s] >= MIN_CHANCE and s not in taken and may_report(s)]
+    likely = [s for s in likely if not _IS_OPTION.fullmatch(s.label_cues)]
     # Of two that are about as likely, the clearer is told.
     rivals = [s for s in likely[:MAX_PROBLEMS] if chance[s] > LIKELY and _may_be_main(s, reading)]
-    main = max(rivals, key=lambda s: chance[s] * AWKWARDNESS_FACTOR ** _awkwardness(s), default=None)
+    setbacks = [s for s in rivals if chance[s] > CERTAIN or _trouble(s, reading).kind is Kind.SETBACK]
+    main = max(
+        (setbacks if is_bad_news else None) or rivals,
+        key=lambda s: chance[s] * AWKWARDNESS_FACTOR ** _awkwardness(s),
+        default=None,
+    )
     if main:
         said = _wordings(_trouble(main, reading), must_be_told=True)
         is_setback = is_bad_news and chance[main] > (LIKELY if main in reading.troubles else CERTAIN)

@@ -51,7 +51,7 @@ def in_words(markdown: str) -> str:
     text = _COMMIT_NAMED.sub(r"\1", text)
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
-    text = _MENU_PATH.sub(_as_steps, text)
+    text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
     text = _LINK_TO_SAME.sub(r"\1", text)
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))

@@ -28,6 +28,11 @@ def said(message):
         ("Please go to Projects → Deployments → click Redeploy.", "go to Projects, Deployments, then click Redeploy."),
         ("Please make the file look like this:\n\n```\nA=1\n```", "make the file look as my reply shows."),
         ("You'll need to either:\n\n- Grant write access\n- Copy the file", "to grant write access or copy the file."),
+        (
+            "You can do either of these:\n\n**Option A: delete it on the web.** Open the settings.\n\n"
+            "**Option B: give me the permission.** Run the login again.",
+            "delete it on the web, or give me the permission.",
+        ),
         ("Should I commit it now? Or wait for the review?", "Should I commit it now? Or wait for the review?"),
     ],
 )
@@ -47,6 +52,12 @@ def test_a_question_about_something_unsaid_is_quoted():
         ("Added the key to the settings.\n\n```\n.env\n```\n\nThat file is already ignored by git.", "That file"),
         (f"Split the importer.{FILLER}**The part that took longest.**\n\nThe writer had no tests.", "The part"),
         (f"Split the importer.{FILLER}Done so far:\n\n- Moved the cache too", "Done so far"),
+        ("Changed the sign-up flow to exactly:\n\n1. **Log in**\n2. **Pick a name**", "to exactly."),
+        (f"Added a name check.{FILLER}It now shows a spinner → then a tick.", "to then"),
+        (
+            "A plan is one of two things.\n\n- **A:** A plan is shared by all sites.\n- **B:** A plan is for one site.",
+            "B:",
+        ),
         (f"There are uncommitted changes.{FILLER}These changes are still uncommitted.", "still uncommitted"),
         (f"Split the importer.{FILLER}Build caches—including `dist/` and `out/`—were not removed.", "Build caches."),
     ],
@@ -83,6 +94,16 @@ def test_the_bad_half_of_a_blocker_is_never_cut():
     result = "Added " + ", ".join(f"a {part} for the billing page" for part in ("filter", "chart", "table", "footer"))
     briefing = said(f"{result}.\n\nBlocker:\n\n- The second push reached the server but was rejected with a 403.")
     assert "was rejected" in briefing
+
+
+def test_an_answer_that_is_an_order_stays_first():
+    rest = "This works the same way for tables and for images, since each is wrapped in a container of its own."
+    assert said(f"Yes — wrap it in the centering helper:\n\n```\ncenter(x)\n```\n\n{rest}").startswith("Yes")
+
+
+def test_an_offer_is_said_when_there_is_room():
+    message = "Two commits created:\n\n- `0dfad2a` — Add a guide\n- `62a63c8` — Add a licence\n\nWant me to push these?"
+    assert said(message).endswith("Want me to push these?")
 
 
 def test_a_shortened_command_cannot_be_taken_for_the_whole():

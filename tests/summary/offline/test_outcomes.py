@@ -163,6 +163,16 @@ def test_work_that_waits_for_the_user_is_not_called_done():
     assert briefing.outcome != "done"
 
 
+def test_a_failure_that_is_only_a_list_s_first_value_is_said():
+    briefing = summarize(
+        "The motors are off on both arms. No further motion was made.\n\n"
+        "- **Outcome:** Failed; the carton slipped.\n- **Elapsed:** 15 minutes.\n\n"
+        "Updated the lessons on grip depth, joint tracking and shutdown, and committed them with the day's report."
+    )
+    assert briefing.outcome in BAD_NEWS
+    assert "the carton slipped" in briefing.summary
+
+
 def test_a_hint_about_the_next_step_is_no_bad_news():
     assert (
         summarize("Pushed. Because the upstream isn't set yet, git may ask for a branch name.").outcome not in BAD_NEWS
