@@ -41,9 +41,11 @@ def ask_slots(reading: Reading, chances: Chances, is_needed: bool) -> Iterator[S
     for rest in sentences[first.index + 1 : first.index + 2]:
         if rest.cues.startswith(_GOES_ON) and (rest.is_question or rest in clear):
             yield Slot(_wordings(rest, reading), main.weight * 0.6, rest.index, after=first.index)
-    others = [s for s in clear if s not in (first, *options_of(first, sentences)) and _stands_alone(s)]
-    for other in others[:MAX_FURTHER_ASKS] if is_needed else ():
-        yield Slot(_wordings(other, reading), worth.of(other, chances), other.index)
+    if is_needed:
+        told = (first, *options_of(first, sentences))
+        others = [s for s in clear if s not in told and _stands_alone(s)]
+        for other in others[:MAX_FURTHER_ASKS]:
+            yield Slot(_wordings(other, reading), worth.of(other, chances), other.index)
 
 
 def proposal_slot(ask: Sentence, sentences: Sequence[Sentence], told: set[int]) -> Iterator[Slot]:

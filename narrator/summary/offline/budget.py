@@ -15,7 +15,7 @@ REPEAT_COST = 12.0
 REPEAT_SHARE = 0.65
 LAST_RESORT = -2.0  # The quality of a wording that is only better than silence
 _REQUIRED = 100
-_START = -1
+START = -1
 
 
 class Slot(NamedTuple):
@@ -26,7 +26,7 @@ class Slot(NamedTuple):
     key: int
     after: int | None = None  # The key of an earlier slot without which this one makes no sense
     is_required: bool = False  # Said in some wording, whatever that crowds out
-    follows: int | None = _START  # The key of what it goes on from: `_START` for nothing, None for what is never said
+    follows: int | None = START  # The key of what it goes on from: `START` for nothing, None for what is never said
     jump_cost: float = 0  # Of saying it without that
     earlier: frozenset[str] = frozenset()  # The stems of the words before it in the message
 
@@ -43,7 +43,7 @@ class _Plan(NamedTuple):
     worth: float = 0
     text: str = ""
     words: int = 0
-    last_key: int = _START
+    last_key: int = START
     stems: frozenset[str] = frozenset()
 
 
@@ -75,7 +75,7 @@ def _option(wording: Wording, slot: Slot) -> _Option:
 
 
 def _extended(plan: _Plan, option: _Option, slot: Slot) -> _Plan:
-    is_jump = slot.follows not in (_START, plan.last_key)
+    is_jump = slot.follows not in (START, plan.last_key)
     is_lost = not option.needs.are_met(plan.stems, is_jump)
     is_repeat = len(option.stems) > 1 and len(option.stems & plan.stems) >= REPEAT_SHARE * len(option.stems)
     worth = plan.worth + option.worth - slot.jump_cost * is_jump - LOST_COST * is_lost - REPEAT_COST * is_repeat
@@ -84,7 +84,7 @@ def _extended(plan: _Plan, option: _Option, slot: Slot) -> _Plan:
 
 
 def _best_of_each_length(plans: list[_Plan]) -> list[_Plan]:
-    """A plan that is longer than another, and worth no more, cannot win."""
+    """A plan that is longer than another, and worth no more, is dropped for speed, though it might go on better."""
     kept: list[_Plan] = []
     for plan in sorted(plans, key=lambda plan: (plan.words, -plan.worth)):
         if not kept or plan.worth > kept[-1].worth:

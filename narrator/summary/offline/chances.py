@@ -34,6 +34,10 @@ def total(chance: Chance) -> float:
     return sum(chance.values())
 
 
+def likeliest_first(chance: Chance) -> Chance:
+    return dict(sorted(chance.items(), key=lambda pair: -pair[1]))
+
+
 @functools.cache
 def weights() -> dict[str, list[float]]:
     rows = (line.split("\t") for line in WEIGHTS.read_text(encoding="utf-8").splitlines()[1:])
@@ -51,4 +55,4 @@ def _shares(sentences: Sequence[Sentence], scores: Sequence[float]) -> Chance:
     """A softmax, in which "no sentence" scores 0."""
     odds = list(map(math.exp, scores))
     whole = 1 + sum(odds)
-    return {s: each / whole for s, each in sorted(zip(sentences, odds, strict=True), key=lambda pair: -pair[1])}
+    return likeliest_first({sentence: each / whole for sentence, each in zip(sentences, odds, strict=True)})

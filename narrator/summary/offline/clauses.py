@@ -46,10 +46,7 @@ _CUTS = tuple(
         (r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not)\b)", 0.97),
         (r", (?=\w{2,}ing (?!and |or ))", 0.97),
         (r" (?=(?:after (?:this|the|my) \w+|in this (?:environment|sandbox|session)|from here|for now)$)", 0.95),
-        (
-            r" (?=(?:so that|instead of|rather than|such as|by \w+ing|in order to) )",
-            0.92,
-        ),
+        (r" (?=(?:so that|instead of|rather than|such as|by \w+ing|in order to) )", 0.92),
         (r" (?=since (?!the last|last|then|yesterday|\d))", 0.92),
         (r" (?=so (?:the|it|they|we|you|I|a|an|all|both|each|no|this|there)\b)", 0.92),
         (r",? (?=(?:but|though|although|whereas|however)\b)", 0.9),

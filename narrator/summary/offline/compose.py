@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from narrator.events import BAD_NEWS
 from narrator.summary.offline import fluency, work, worth
 from narrator.summary.offline.ask_slots import ask_slots, proposal_slot
-from narrator.summary.offline.budget import Slot, spend
+from narrator.summary.offline.budget import START, Slot, spend
 from narrator.summary.offline.chances import Chances
 from narrator.summary.offline.context import stems
 from narrator.summary.offline.cues import weigh
@@ -62,5 +62,5 @@ def _placed(slot: Slot, sentences: Sequence[Sentence]) -> Slot:
         (6, fluency.leans_back(sentence) and not sentence.is_question),
     )
     meant = [s for s in before if s.before_code or not (is_filler(s) or work.is_bare_status(s))]
-    follows = None if meant and meant[-1].before_code else meant[-1].index if meant else -1
+    follows = None if meant and meant[-1].before_code else meant[-1].index if meant else START
     return slot._replace(follows=follows, jump_cost=jump_cost, earlier=stems(" ".join(s.markdown for s in before)))

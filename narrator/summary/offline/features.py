@@ -66,20 +66,20 @@ def _context(sentence: Sentence, reading: Reading) -> Iterator[str]:
 def _facts(reading: Reading) -> Iterator[set[str]]:
     """For each sentence, all that is not a word of it."""
     sentences = reading.sentences
-    topics = [results.topics(sentence) for sentence in sentences]
-    mentions = Counter(topic for each in topics for topic in each)
+    mentions = Counter(topic for sentence in sentences for topic in results.topics(sentence))
     last_deed = max((s.index for s in sentences if work.reports_work(s)), default=-1)
     ranks = {sentence: rank for rank, sentence in enumerate(reading.results)}
     setting = "in a report" if reading.did_work else "in a reply"
-    for sentence, own in zip(sentences, topics, strict=True):
+    for sentence in sentences:
+        topics = results.topics(sentence)
         opinions = {*_opinions(sentence, reading), *_ill_words(sentence, reading)}
         facts = {
             *_place(sentence, reading),
             *_shape(sentence),
             *opinions,
             *_holding(is_history=sentence in reading.history),
-            f"topics {_up_to(len(own), 0, 1, 2, 4)}",
-            f"shared topics {_up_to(sum(mentions[topic] > 1 for topic in own), 0, 1, 2, 4)}",
+            f"topics {_up_to(len(topics), 0, 1, 2, 4)}",
+            f"shared topics {_up_to(sum(mentions[topic] > 1 for topic in topics), 0, 1, 2, 4)}",
             f"result rank {_up_to(ranks.get(sentence, 99), 0, 1, 2, 4)}",
             "before a deed" if sentence.index < last_deed else "after the last deed",
         }

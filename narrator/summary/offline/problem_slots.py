@@ -31,7 +31,7 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
     likely = [s for s in list(chance)[:6] if chance[s] >= MIN_CHANCE and s not in taken and may_report(s)]
     likely = [s for s in likely if not _IS_OPTION.fullmatch(s.label_cues)]
     # Of two that are about as likely, the clearer is told.
-    rivals = [s for s in likely[:MAX_PROBLEMS] if chance[s] > LIKELY and _may_be_main(s, reading)]
+    rivals = {s: said for s in likely[:MAX_PROBLEMS] if chance[s] > LIKELY and (said := _wordings_as_main(s, reading))}
     setbacks = [s for s in rivals if chance[s] > CERTAIN or _trouble(s, reading).kind is Kind.SETBACK]
     main = max(
         (setbacks if is_bad_news else None) or rivals,
@@ -39,20 +39,19 @@ def problem_slots(reading: Reading, chances: Chances, taken: set[Sentence], is_b
         default=None,
     )
     if main:
-        said = _wordings(_trouble(main, reading), must_be_told=True)
-        is_setback = is_bad_news and chance[main] > (LIKELY if main in reading.troubles else CERTAIN)
+        is_setback = is_bad_news and (main in reading.troubles or chance[main] > CERTAIN)
         notice = [Wording("There is a problem.", LAST_RESORT)] * is_setback
         is_required = is_setback or chance[main] > REQUIRED
-        yield Slot(said + notice, worth.of(main, chances), main.index, is_required=is_required)
+        yield Slot(rivals[main] + notice, worth.of(main, chances), main.index, is_required=is_required)
     others = [s for s in likely if s is not main and _is_worth_telling(s, chance[s], reading)]
     for sentence in others[: MAX_PROBLEMS - bool(main)]:
         said = _wordings(_trouble(sentence, reading), must_be_told=False)
         yield Slot(said if sentence.index < 2 else saying.safe(said), worth.of(sentence, chances), sentence.index)
 
 
-def _may_be_main(sentence: Sentence, reading: Reading) -> bool:
+def _wordings_as_main(sentence: Sentence, reading: Reading) -> list[Wording]:
     is_telling = sentence in reading.troubles or not fluency.is_title(sentence)
-    return is_telling and bool(_wordings(_trouble(sentence, reading), must_be_told=True))
+    return _wordings(_trouble(sentence, reading), must_be_told=True) if is_telling else []
 
 
 def _awkwardness(sentence: Sentence) -> float:

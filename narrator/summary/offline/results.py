@@ -109,15 +109,11 @@ def _is_bare_title(line: Sentence) -> bool:
 
 
 def _sums_up(line: Sentence) -> bool:
-    """As against a title, or a line that only introduces what follows."""
+    """As against a heading that only names a topic, or a line that only introduces what follows."""
     if line.kind == "heading":
         return line.words > 2 and bool(_TITLE_WITH_STATUS.search(line.cues))
     if line.is_lead_in:
-        return (
-            line.is_prose
-            and not _is_bare_title(line)
-            and (work.reports_work(line) or (line.words > 5 and grammar.is_clause(line.cues)))
-        )
+        return line.is_prose and (work.reports_work(line) or (line.words > 5 and grammar.is_clause(line.cues)))
     return (
         line.is_prose
         and line.full_cues.strip(" .") != CODE

@@ -95,9 +95,7 @@ def with_items(
             parts = [part[0].lower() + part[1:] for part in parts]
         if len(set(parts)) < len(parts):
             continue
-        for count in range(1, min(len(parts), 8) + 1) if conjunction == "and" else [len(parts)]:
-            if count < min(len(parts), 2):
-                continue
+        for count in range(min(len(parts), 2), min(len(parts), 8) + 1) if conjunction == "and" else [len(parts)]:
             more = [f"{len(parts) - count} more"] * (count < len(parts))
             text = f"{stem}{'' if runs_on else ':'} {grammar.listed(parts[:count] + more, conjunction)}"
             yield Wording(grammar.as_sentence(text, mark), quality * (count / len(parts)) ** 0.3)
