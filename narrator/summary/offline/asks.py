@@ -33,7 +33,8 @@ class Ask(NamedTuple):
 
 _PLEASANTRY = any_of(
     r"anything else|something else (?:i|you)|on anything|what is next|(?:do|work on|tackle|like) next\?",
-    r"what (?:else|next)|(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do)|feel free|happy to",
+    r"what (?:else(?! did| do you (?:see|get))|next)",
+    r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do)|feel free|happy to",
     r"(?:other|new|another) tasks?",
     r"any (?:other |more |further )?questions|does that (?:help|answer|clarify)|let me know if (?:you|there|anything)",
     r"what would you like (?:me )?to (?:do|work on)|like any (?:\w+ )?(?:adjustments|changes|tweaks)",
@@ -107,8 +108,9 @@ _BY_HAND = any_of(
 )
 _OPERATES = opening(r"(?:re-?)?run|type|install|start|restart|log in|grant|export")
 _OPENS_CHOICE = opening(
-    r"(?:would|do|which|what|how|can|could|is|are|want)(?! (?:i|we|it|was|changed|this|you (?:can|need|get|will)))"
-    r"(?=.*\b(?:you|should|me|shall)\b)",
+    r"(?:would|do|which|what|how|can|could|is|are|want)"
+    r"(?! (?:i|we|it|was|changed|this|the|you (?:can|need|get|will|may|have)))"
+    r"(?! would (?!you))(?=.*\b(?:you|should|me|shall)\b)",
     r"(?:should|shall) \w+",
 )
 _ADDRESSES_USER = any_of(r"you|your|me|i")

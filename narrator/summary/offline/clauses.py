@@ -21,6 +21,7 @@ MAX_CUTS = 8  # Of places to start; a sentence with more is a list, and trying e
 SHARE_POWER = 0.4  # Under 1, since a sentence's first clause holds most of its news
 PURPOSE_SAFETY = 0.55
 PHRASE_SAFETY = 0.35
+MIN_WORDS_BEFORE_REASON = 5
 AMPLE_WORDS = 16  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
@@ -43,11 +44,12 @@ _CUTS = tuple(
     (re.compile(pattern), safety)
     for pattern, safety in (
         (_STOP.pattern, 1.0),
-        (r", (?=(?:which|so|because|since|where|as|with|plus|e\.g|i\.e|such as|like|while|not)\b)", 0.97),
+        (r", (?=(?:which|so|because|since|where|as|(?:along )?with|plus|e\.g|i\.e|such as|like|while|not)\b)", 0.97),
         (r", (?=\w{2,}ing (?!and |or ))", 0.97),
         (r" (?=(?:after (?:this|the|my) \w+|in this (?:environment|sandbox|session)|from here|for now)$)", 0.95),
-        (r" (?=(?:so that|instead of|rather than|such as|by \w+ing|in order to) )", 0.92),
-        (r" (?=since (?!the last|last|then|yesterday|\d))", 0.92),
+        (r" (?=(?:so that|instead of|rather than|in order to|along with) )", 0.92),
+        (r" (?=by \w+ing )", 0.8),
+        (r" (?=since (?:\S+ ){1,5}(?:is|are|was|were|has|have|\w+n['’]t|can|will|would)\b)", 0.92),
         (r" (?=so (?:the|it|they|we|you|I|a|an|all|both|each|no|this|there)\b)", 0.92),
         (r",? (?=(?:but|though|although|whereas|however)\b)", 0.9),
         (r", (?=that )| (?=while \w+ing )", 0.8),
@@ -66,11 +68,23 @@ _NEEDS_COMPLEMENT = re.compile(
     r"|replace[ds]|wrapped|wraps|compare[ds]|treats)\b",
     re.I,
 )
-_OBJECTION = re.compile(r"\b(?:but|though|although|however|except)\b")
+_OBJECTION = re.compile(r"\b(?:but|though|although|however|except|(?:found|saw|got) (?:no|none|nothing))\b")
+# A sentence that ends so has not come to its point: "The log says why", "Every input has a visible".
+_HOLDS_BACK = re.compile(
+    r"(?i)\b(?:why|explains it|happens|occurs|instructed|replying|say the word|(?:ask|tell) me|(?:are|is|were) all"
+    r"|along|together|probably|always|simply|mainly|mostly|very \w+|able)$|, all$"
+)
+_ADJECTIVE_BEFORE_ANOTHER = re.compile(r"\b(?:an?|no) \w+, \w+(?:ed|ly) \w")
+_WAITS_FOR_CLAUSE = re.compile(
+    r"(?i)(?:^(?:next, )?|, (?:and|or|but|then) )"
+    r"(?:if|when(?:ever)?|where(?:ver)?|every time|once|after|before|on|in|from|with|for)\b(?:[^,]|, and )*$"
+)
+_OPENS_WITH_SETTING = re.compile(rf"(?i)(?:{'|'.join(sorted(grammar.SUBORDINATORS | grammar.PREPOSITIONS))})\b[^,]*, ")
+_LAST_CLAUSE = re.compile(r".*(?:[:;—]|, (?:and|but|so|which|because))\s")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
-_DANGLING = re.compile(r",? (?:because|since|so that|due to|such as|including|or|and|then)$")
+_DANGLING = re.compile(r",? (?:by running|because|since|so that|due to|such as|including|or|and|then)$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -87,8 +101,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
         "?" if whole.endswith("?") or re.match("do you want|would you like|want me to|should i ", whole, re.I) else "."
     )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
-    if sentence.endswith(":"):
-        whole = _DANGLING.sub("", whole)
+    whole = _DANGLING.sub("", whole) if sentence.endswith(":") else re.sub(r"[,;]? (?:or|and)$", "", whole)
     anchor = anchor if anchor in spelled_out(whole) else ""
     lean = _PLACE.sub("", DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     lean = _POINTER.sub("", lean) if len(lean.split()) > 8 else lean
@@ -114,7 +127,7 @@ def phrase_heads(phrase: str) -> list[str]:
     cuts |= {m.start() for m in _JOINT.finditer(phrase) if phrase[m.end() :].split(" ")[0] in VERBS}
     cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
     heads = (phrase[:cut] for cut in sorted(cuts, reverse=True))
-    return [phrase, *(head for head in heads if len(head.split()) > 1 and not grammar.ends_open(head))]
+    return [phrase, *(h for h in heads if " " in h and not grammar.ends_open(h) and not re.fullmatch(r"\w+ it", h))]
 
 
 def briefer(question: str) -> str:
@@ -148,9 +161,11 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
             not is_asked and spelled_out(rest).split(" ")[0] in grammar.AUXILIARIES
         )
         is_fact = is_asked or not _HYPOTHESIS.search(before)
+        shares_subject = grammar.opens_with_deed(rest) and not re.match(r"I\b|\w+ed\b", before)
+        ends_series = match[0] == ", and " and not is_clause(before.rpartition(", ")[2]) and ", " in before
         if (
             stands_alone
-            and not leans_back
+            and not (leans_back or shares_subject or ends_series)
             and not grammar.lacks_subject(rest.removeprefix("is "))
             and is_fact
             and before.count("(") == before.count(")")
@@ -175,11 +190,24 @@ def _heads(text: str, is_asked: bool) -> Iterator[tuple[str, float]]:
             ):
                 yield head + choice[0], safety * 0.95
             safety *= 0.4
-        yield _rejoined(head) if tail.startswith(",") and _JOINT.match(tail) else head, safety
+        if not (tail.startswith(",") and _JOINT.match(tail) and _is_in_series(head, tail)):
+            yield head, safety
+        elif (joined := _rejoined(head)) != head:
+            yield joined, safety
+
+
+def _is_in_series(head: str, tail: str) -> bool:
+    """As "It stops, waits" is, before ", and closes the pool"."""
+    clause = _OPENS_WITH_SETTING.sub("", _LAST_CLAUSE.sub("", head), count=1)
+    return ", " in clause and " and " not in clause.rpartition(", ")[2] and bool(re.search(r" (?:and|or|then) ", tail))
 
 
 def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
     """As "Still need" is from ": the password", and "Do you want me" from " to start"."""
+    if re.match(r" (?:because|by|due to|as) ", tail) and len(words_of(head)) < MIN_WORDS_BEFORE_REASON:
+        return not NEGATION.search(head) and not re.search(r"fail", head)
+    if _ADJECTIVE_BEFORE_ANOTHER.search(" ".join(head.split()[-2:]) + tail[:30]):
+        return True
     wants_more = (is_asked or tail.startswith(":")) and grammar.wants_object(head)
     return wants_more or (head.endswith((" me", " you")) and tail.startswith(" to "))
 
@@ -193,6 +221,12 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
         first = (words_of(opening) or [""])[0].partition("'")[0]
         is_new_clause = match[0] in (", and ", ", then ") or first in grammar.SUBJECTS - {"that"}
         is_shared_object = grammar.is_past(last := (words_of(text[: match.start()]) or [""])[-1]) or last in VERBS
+        if (
+            match[0] == " and "
+            and re.search(r"\b(?:the|an?) \S+$", text[: match.start()])
+            and first not in grammar.SUBJECTS
+        ):
+            is_shared_object = is_shared_object or not re.match(r"\S+ (?:the|an?|it|them|its|all)\b", rest)
         is_in_series = match[0] == ", and " and ", " in text[: match.start()][-30:] and first not in grammar.SUBJECTS
         if first == "but" or (is_in_series and not _continues_report(opening) and first != "the"):
             continue
@@ -239,6 +273,8 @@ def _ends_in_clause(text: str) -> bool:
 def _stands(head: str) -> bool:
     if grammar.WAITING.search(head.replace("\xa0", " ")):  # As "Note: when it starts" does
         return False
+    if _HOLDS_BACK.search(head) or _WAITS_FOR_CLAUSE.search(head):
+        return False
     words = words_of(head)
     if (
         len(words) < 2 + bool(re.search(r"\b[a-z]{1,2}$", head))
@@ -261,7 +297,8 @@ def _is_label(text: str) -> bool:
 def _rejoined(head: str) -> str:
     """Cutting "did this, did that, and did more" leaves a list that needs its "and" back."""
     before, comma, last = head.rpartition(", ")
-    is_parallel = (_continues_report(last) and is_clause(before)) or (
+    is_verb = _continues_report(last) or grammar.is_third_person(last.split(" ")[0])
+    is_parallel = (is_verb and is_clause(before)) or (
         grammar.is_command(last) and any(map(grammar.is_command, before.split(", ")))
     )
     is_series = comma and is_parallel and not _STOP.search(last)

@@ -1,10 +1,11 @@
-"""Tells what a wording takes for granted, and so whether a listener can follow it."""
+"""Tells what a wording takes for granted."""
 
 import re
-from typing import NamedTuple
 
 from narrator.summary.offline.cues import any_of
-from narrator.summary.offline.grammar import AUXILIARIES, PREPOSITIONS, VERBS
+from narrator.summary.offline.grammar import AUXILIARIES, PREPOSITIONS, VERBS, is_past
+
+REPEAT_SHARE = 0.65
 
 _AFTER_PRONOUN = (
     r"\W*$|['’]s|, | (?:is|was|will|would|and|or|before|after|because|for|in|on|to|with|as|up|off|now|next|again|first"
@@ -22,13 +23,9 @@ _GOES_ON = any_of(
     r"the (?:same|other|rest|former|latter|first two)|\w+thing else|this order|instead(?=\?)|ones|#\d(?= )",
     r"^(?:this|that) \w+s|^then|^fixed by",
 )
-_POINTS_AT = re.compile(
-    r"(?:^|\b(?:\w+ed|to|of|on|in|for|with|start|make|given|covers|pull|run|because) )(?:that|this)|\b(?:those|these)"
-)
-_DEFINITE_SUBJECT = re.compile(r"(?:^|(?<=^if )|(?<=you want ))the")
-_NOUNS = re.compile(r" ([\w-]+)(?: ([\w-]+))?")
-_EXPLAINS_ITSELF = re.compile(r"my reply|: .* or ")
+_POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(?: ([\w-]+))?)")
 _ROUTINE = re.compile(r"(?i)\b(?:commit|push|merge|deploy) (?:it|this|them|these)\b")  # The work, whatever it was
+_IN_MY_REPLY = re.compile(r"\bthe (?:\S+ ){1,3}in my reply")
 _WORD = re.compile(r"\b(?!(?:the|th[eo]se|this|that|and|are|was|were|has|have|for|with|now|still)\b)[a-z]{3,}")
 
 
@@ -47,24 +44,21 @@ _SAYS_LITTLE = stems("""
 """)
 
 
-class Needs(NamedTuple):
-    sentence_before: bool
-    things: list[frozenset[str]]  # Of each, one stem must have been said
-
-    def are_met(self, said: frozenset[str], is_jump: bool) -> bool:
-        return not is_jump or not (self.sentence_before or any(map(said.isdisjoint, self.things)))
+def repeats(new: frozenset[str], said: frozenset[str]) -> bool:
+    return len(new) > 1 and len(new & said) >= REPEAT_SHARE * len(new)
 
 
-def needs_of(text: str, earlier: frozenset[str]) -> Needs:
-    """`earlier` holds the stems of the sentences before it. What they do not name, the user's prompt did."""
-    lower = _ROUTINE.sub("", text).lower()
-    if _EXPLAINS_ITSELF.search(lower):
-        return Needs(False, [])
-    pointed = [_named_after(match) for match in _POINTS_AT.finditer(lower)]
-    definite = [thing for thing in map(_named_after, _DEFINITE_SUBJECT.finditer(lower)) if thing & earlier]
-    things = [thing for thing in pointed + definite if thing and not thing & _ALWAYS_KNOWN]
-    is_bare_question = text.endswith("?") and stems(text) <= _SAYS_LITTLE  # As "Which way?"
-    return Needs(has_loose_pronoun(text) or bool(_GOES_ON.search(lower)) or is_bare_question, things)
+def things_named(text: str) -> tuple[list[frozenset[str]], list[frozenset[str]]]:
+    """The stems of each thing that it calls "the ...", and of each that it calls "that ..." or the like."""
+    text = _IN_MY_REPLY.sub("", text)
+    found: tuple[list[frozenset[str]], list[frozenset[str]]] = [], []
+    for determiner, first, second in _POINTS_AT.findall(_ROUTINE.sub("", text).lower()):
+        if determiner == "that" and (first in AUXILIARIES or first.removesuffix("s") in VERBS or is_past(first)):
+            continue
+        is_one_word = second in AUXILIARIES or second in PREPOSITIONS or second.removesuffix("s") in VERBS
+        if (thing := stems(first if is_one_word else f"{first} {second}")) and not thing <= _ALWAYS_KNOWN:
+            found[determiner != "the"].append(thing)
+    return found
 
 
 def has_loose_pronoun(text: str) -> bool:
@@ -74,8 +68,11 @@ def has_loose_pronoun(text: str) -> bool:
     return bool(loose and not _NAMES_THING.search(text[: loose.start()]))
 
 
-def _named_after(determiner: re.Match[str]) -> frozenset[str]:
-    nouns = _NOUNS.match(determiner.string, determiner.end())
-    first, second = nouns.groups("") if nouns else ("", "")
-    is_one_word = second in AUXILIARIES or second in PREPOSITIONS or second.removesuffix("s") in VERBS
-    return stems(first if is_one_word else second or first)
+def goes_on(text: str) -> bool:
+    """From something before it, as "The rest can wait" does."""
+    return bool(_GOES_ON.search(text.lower()))
+
+
+def is_bare_question(text: str) -> bool:
+    """As "Which way?" is."""
+    return text.endswith("?") and stems(text) <= _SAYS_LITTLE

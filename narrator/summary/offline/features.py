@@ -1,4 +1,4 @@
-"""Describes each sentence by the features that have a line in `weights.tsv`."""
+"""Describes each sentence by the features that have a line in `weights/parts.tsv`."""
 
 import re
 from collections import Counter
@@ -11,12 +11,11 @@ from narrator.summary.offline.bad_news import harmful
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.tables import Features, holding, up_to
 
 MAX_WORDS = 60
 MAX_MESSAGE_WORDS = 200
 SHORT_SENTENCES = 5
-
-Features = dict[str, float]
 
 _WORD = re.compile(r"[a-z]+|\d+|[§?:;—✅❌⚠]")
 
@@ -77,10 +76,10 @@ def _facts(reading: Reading) -> Iterator[set[str]]:
             *_place(sentence, reading),
             *_shape(sentence),
             *opinions,
-            *_holding(is_history=sentence in reading.history),
-            f"topics {_up_to(len(topics), 0, 1, 2, 4)}",
-            f"shared topics {_up_to(sum(mentions[topic] > 1 for topic in topics), 0, 1, 2, 4)}",
-            f"result rank {_up_to(ranks.get(sentence, 99), 0, 1, 2, 4)}",
+            *holding(is_history=sentence in reading.history),
+            f"topics {up_to(len(topics), 0, 1, 2, 4)}",
+            f"shared topics {up_to(sum(mentions[topic] > 1 for topic in topics), 0, 1, 2, 4)}",
+            f"result rank {up_to(ranks.get(sentence, 99), 0, 1, 2, 4)}",
             "before a deed" if sentence.index < last_deed else "after the last deed",
         }
         in_short = {f"{opinion}, in a short message" for opinion in opinions if len(sentences) <= SHORT_SENTENCES}
@@ -90,11 +89,11 @@ def _facts(reading: Reading) -> Iterator[set[str]]:
 def _place(sentence: Sentence, reading: Reading) -> Iterator[str]:
     sentences = reading.sentences
     yield "any sentence"
-    yield f"from the start {_up_to(sentence.index, 0, 1, 2, 4, 8)}"
-    yield f"from the end {_up_to(len(sentences) - 1 - sentence.index, 0, 1, 2, 4, 8)}"
-    yield f"sentences {_up_to(len(sentences), 1, 2, 4, 8, 16, 32)}"
-    yield f"{sentence.kind} at depth {_up_to(sentence.depth, 0, 1)}"
-    yield from _holding(
+    yield f"from the start {up_to(sentence.index, 0, 1, 2, 4, 8)}"
+    yield f"from the end {up_to(len(sentences) - 1 - sentence.index, 0, 1, 2, 4, 8)}"
+    yield f"sentences {up_to(len(sentences), 1, 2, 4, 8, 16, 32)}"
+    yield f"{sentence.kind} at depth {up_to(sentence.depth, 0, 1)}"
+    yield from holding(
         first_line=sentence.line == sentences[0].line,
         last_line=sentence.line == sentences[-1].line,
         opens_line=sentence.opens_line,
@@ -103,8 +102,8 @@ def _place(sentence: Sentence, reading: Reading) -> Iterator[str]:
 
 def _shape(sentence: Sentence) -> Iterator[str]:
     is_order = fluency.is_order(sentence)
-    yield f"words {_up_to(sentence.words, 2, 4, 8, 14, 24)}"
-    yield from _holding(
+    yield f"words {up_to(sentence.words, 2, 4, 8, 14, 24)}"
+    yield from holding(
         question=sentence.is_question,
         command=grammar.is_command(sentence.cues),
         order=is_order,
@@ -125,7 +124,7 @@ def _shape(sentence: Sentence) -> Iterator[str]:
 
 
 def _opinions(sentence: Sentence, reading: Reading) -> Iterator[str]:
-    yield from _holding(
+    yield from holding(
         deed=work.reports_work(sentence),
         green=work.is_green(sentence),
         concludes=results.concludes(sentence),
@@ -136,19 +135,19 @@ def _opinions(sentence: Sentence, reading: Reading) -> Iterator[str]:
     if trouble := reading.troubles.get(sentence):
         yield from (trouble.kind.name.lower(), f"{trouble.kind.name.lower()} {trouble.gravity}")
     if finding := reading.findings.get(sentence):
-        yield f"finding {_up_to(finding.gravity, 2, 3, 4)}"
+        yield f"finding {up_to(finding.gravity, 2, 3, 4)}"
     if ask := reading.asks.get(sentence):
         place = "first" if sentence is next(iter(reading.asks)) else "further"
         yield from (ask.urge.name.lower(), f"{place} {ask.urge.name.lower()}")
     if result := reading.results.get(sentence):
-        yield f"result score {_up_to(result.score, 0, 1, 2, 3, 4, 5, 6)}"
+        yield f"result score {up_to(result.score, 0, 1, 2, 3, 4, 5, 6)}"
 
 
-def _ill_words(sentence: Sentence, reading: Reading) -> Iterator[str]:
+def _ill_words(sentence: Sentence, reading: Reading) -> list[str]:
     """Whether or not the rules took them for news."""
     cues, titles = harmful(sentence.full_cues), f"{sentence.title} {sentence.label_cues}"
     is_adverse = any(doubts.adverse(sentence.full_cues))
-    return _holding(
+    return holding(
         adverse=is_adverse,
         adverse_but_no_news=is_adverse and sentence not in reading.troubles,
         doubtful=any(doubts.doubtful(sentence.full_cues)),
@@ -168,12 +167,4 @@ def _ill_words(sentence: Sentence, reading: Reading) -> Iterator[str]:
 def _of_message(reading: Reading) -> Iterator[str]:
     yield from (f"message has {ask.urge.name.lower()}" for ask in reading.asks.values())
     yield from (f"message has {trouble.kind.name.lower()}" for trouble in reading.troubles.values())
-    yield from _holding(message_ends_in_order=any(map(fluency.is_order, reading.sentences[-4:])))
-
-
-def _holding(**facts: object) -> Iterator[str]:
-    return (name.replace("_", " ") for name, holds in facts.items() if holds)
-
-
-def _up_to(value: float, *steps: int) -> str:
-    return next((f"up to {step}" for step in steps if value <= step), f"over {steps[-1]}")
+    yield from holding(message_ends_in_order=any(map(fluency.is_order, reading.sentences[-4:])))

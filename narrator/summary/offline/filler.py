@@ -32,7 +32,8 @@ _FILLER = opening(
     r"i (?:have|see|understand) (?:the|a|enough|everything)\b(?!.* but )[^:—]*$",
     r"the (?:\w+ )?(?:issue|problem|picture) is (?:now )?clear|that is (?:it|all)|looking (?:at|back)[^,]*:$",
     r"(?:\w+ ){0,4}(?:notes?|things?|thoughts|points|details)\b[^.]{0,25}:$|(?:what|how|why) [^?]*:$",
-    r"(?:\w+ ){0,3}(?:summary|recap|findings|explanation|rundown)\b(?! (?:is|are|was|were|now|has|have))[^—:]*:?$",
+    r"(?:\w+ ){0,3}(?:summary|recap|findings|explanation|rundown)\b"
+    r"(?=:?$|\W*$| (?:of|for|from|so|below|by|and)\b| \()[^—:]*:?$",
     r"(?:reviewed|verified|checked) against [^,—:]*$|(?:i )?took a look at \S+(?: at \S+)?$",
     r"(?:\w+ing)(?: \w+)?(?:\.\.\.|…)$|what (?:i )?(?:changed|did)\W*$|status(?: update)?(?:,.*|\W*)$",
     r"(?:i (?:have )?)?found (?:the|an?) \w+\W*$",

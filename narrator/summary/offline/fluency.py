@@ -161,6 +161,7 @@ def is_plain(sentence: Sentence) -> bool:
     return opens_whole and is_easy and not is_framing
 
 
+@once
 def is_title(sentence: Sentence) -> bool:
     """It names what follows and tells nothing, as "Still open:" and "**The part that took longest.**" do."""
     cues = ASIDE.sub("", sentence.cues)

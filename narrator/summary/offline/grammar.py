@@ -59,7 +59,7 @@ SUBORDINATORS = word_set(
     "if when whenever since because after before once while although though unless until given even"
 )
 NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
-_LINKS = word_set("and or but so which that whether if when because either also just only not both now still even")
+LINKS = word_set("and or but so which that whether if when because either also just only not both now still even")
 _ADVERBS = word_set("now also still then just already never always only first all both")
 _CONTRACTION = re.compile(r"\w+(?:n't|'re|'ve|'ll|'d|'m)|(?:it|that|there|here|what|everything|nothing|let)'s")
 _NOT_VERBS = word_set("need speed seed feed red bed embed hundred indeed")
@@ -227,7 +227,7 @@ def ends_open(text: str) -> bool:
     before, last = ["", "", *words_of(text)][-2:]
     if last == "that":
         return before not in VERBS and before not in ("about", "for", "on", "with")
-    is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, _LINKS, DETERMINERS - SUBJECTS))
+    is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, LINKS, DETERMINERS - SUBJECTS))
     is_open_quote = text.count('"') % 2 or text.count("“") != text.count("”") or text.count("(") != text.count(")")
     return bool(is_open_word or is_open_quote or (_CONTRACTION.fullmatch(last) and "n't" not in last))
 
@@ -258,7 +258,7 @@ def lower_first(text: str) -> str:
     first = text.split(" ", 1)[0].rstrip(",").lower()
     is_common = first in VERBS or is_past(first) or is_third_person(first) or first.endswith(_WORD_ENDINGS)
     is_small = any(
-        first in group for group in (AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, _LINKS, _ADVERBS)
+        first in group for group in (AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, LINKS, _ADVERBS)
     )
     return text[0].lower() + text[1:] if (is_common or is_small) and not re.match(r"I\b|\w+[A-Z]", text) else text
 

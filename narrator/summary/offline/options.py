@@ -4,22 +4,32 @@ import re
 from collections.abc import Sequence
 
 from narrator.summary.offline.asks import opens_choice
+from narrator.summary.offline.context import stems
 from narrator.summary.offline.cues import any_of, opening
-from narrator.summary.offline.saying import OPTION_NUMBER
+from narrator.summary.offline.fluency import is_order
+from narrator.summary.offline.grammar import is_clause
+from narrator.summary.offline.saying import OFFERS, OPTION_NUMBER
 from narrator.summary.offline.sentences import Sentence
 
 WANTS_OPTIONS = any_of(
     r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
     r"prefer(?:ence)?|how (?:would|do|should|shall) (?:you|we|i)|what (?:would|do) you",
     r"(?:how|which|what) you (?:want|would like)(?! to)",
-    r"pick|choose|your call|up to you|thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
+    r"(?:pick|choose)(?=\W*$|, | (?:one|an? (?:number|option|letter)|between|from|which|and|because)\b)",
+    r"your (?:choice|pick)|^(?:either|(?:\w+ )?one)(?=:)|either of these|your call|up to you",
+    r"thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
     r"one option|(?:one|either) of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
     r"(?:options|ways|choices|alternatives)(?=[^.]*:$)",
 )
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
 NAMES_OPTION = re.compile(r"(?:\boption |(?<=do )#)([1-5a-e])(?: \(.*\))?\?$", re.I)
-_OPTIONS_TITLE = any_of(r"options|approaches|alternatives|ways|choices|either|paths|(?:we|i|you) (?:could|can)")
-_TELLS_OF_PAST = any_of(r"did|done|made|taken|changed|changes|found|included|completed")
+_OPTIONS_TITLE = any_of(
+    r"options|approaches|alternatives|ways|choices|either|any of these|paths|(?:we|i|you) (?:could|can)"
+)
+_IS_NO_CHOICE = any_of(r"did|done|made|taken|changed|changes|found|included|completed|wrote|plan|things|steps|^what")
+_ASKS_WHICH = re.compile(
+    r"\bwhich (?!(?:one|option|approach|way|direction|route|path|of|do|is|would|should|you|to)s?\b)(\w+)"
+)
 _GIVES_REASONS = any_of(r"(?:because|since|why|reasons?)\W*$")
 
 
@@ -30,13 +40,30 @@ def options_of(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Senten
     if sentence.is_question and (sentence.names_choices or _YES_OR_NO.match(sentence.cues)):
         return []
     if sentence.items and not any(item.is_question for item in sentence.items):
-        return sentence.items if not sentence.depth or len(sentence.items) > 1 else []
+        if _is_table(sentence):
+            return []
+        is_unrelated = not (sentence.is_lead_in or sentence.is_question) and _tells_facts(sentence)
+        return [] if is_unrelated or (sentence.depth and len(sentence.items) == 1) else sentence.items
     if sentence.names_choices or not WANTS_OPTIONS.search(sentence.cues):
         return []
     following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
     numbered = [s for s in sentences[sentence.index + 1 :] if s.is_numbered and not s.depth]
     is_next = len(numbered) > 1 and numbered[0].line == sentence.line + 1 and not numbered[0].is_question
-    return next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
+    options = next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
+    return options if options and _are_what_is_asked(options, sentence) else []
+
+
+def _are_what_is_asked(options: Sequence[Sentence], ask: Sentence) -> bool:
+    """ "Which date?" is not answered by a list that never speaks of dates, unless it is a list of options."""
+    if not (thing := _ASKS_WHICH.search(ask.cues)) or OPTION_NUMBER.match(options[0].full_cues):
+        return True
+    title = options[0].parent
+    return any(stems(thing[1]) & s.stems for s in (*options, title or options[0])) or "option" in options[0].title
+
+
+def _is_table(title: Sentence) -> bool:
+    """Of figures or facts, as against one with a row for each option."""
+    return title.items[0].kind == "row" and not _OPTIONS_TITLE.search(title.cues)
 
 
 def option_meant(question: Sentence, sentences: Sequence[Sentence]) -> Sentence | None:
@@ -51,16 +78,28 @@ def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Senten
     named = [s for s in sentences if s.opens_line and OPTION_NUMBER.match(s.full_cues) and _heads_option(s)]
     if len(named) > 1:
         return named
+    offers = [s for s in sentences[: ask.index] if s.line == ask.line and OFFERS.match(s.plain)]
+    if len(offers) > 1:
+        return offers
     lists = [
         s
         for s in sentences[: ask.index]
         if len(s.items) > 1 and not (s.depth or _GIVES_REASONS.search(s.cues) or any(i.is_question for i in s.items))
     ]
-    titled = [
-        s for s in lists if s.is_question or _OPTIONS_TITLE.search(s.cues) or "(recommended)" in s.items[0].full_cues
-    ]
-    near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2 and not _TELLS_OF_PAST.search(s.cues)]
+    titled = [s for s in lists if _offers_choice(s)]
+    near = [s for s in lists if 0 < ask.line - s.items[-1].line <= 2 and not (_tells_facts(s) or _is_table(s))]
     return (titled or near)[-1].items if titled or near else _paragraphs_under_title(sentences[: ask.index])
+
+
+def _offers_choice(title: Sentence) -> bool:
+    says_so = _OPTIONS_TITLE.search(title.cues) and not re.search(r"\b(?:things|after|can not)\b", title.cues)
+    return bool(title.is_question or says_so or "(recommended)" in title.items[0].full_cues)
+
+
+def _tells_facts(title: Sentence) -> bool:
+    """A choice is between names or things to do, not between statements."""
+    statements = sum(is_clause(item.label_cues or item.cues) and not is_order(item) for item in title.items)
+    return bool(_IS_NO_CHOICE.search(title.cues)) or statements * 2 >= len(title.items)
 
 
 def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:

@@ -9,7 +9,8 @@ END_SENTENCES = 100  # Read from each end of a longer message
 
 _PROTECTED = re.compile(
     rf"{SPAN.pattern}|\([^()]{{1,300}}\)"
-    r"|\b(?:e\.g|i\.e|vs|cf|approx|incl|etc(?=\. [a-z(])|[Nn]o(?=\. \d)|Mr|Ms|Dr)\.|\.\.\.(?= [a-z])|^\W{0,4}\d+\."
+    r"|\b(?:e\.g|i\.e|vs|cf|approx|incl|etc(?=\. [a-z(])|[Nn]o(?=\. \d)|Mr|Ms|Dr)\."
+    r"|\b(?:[A-Za-z]\.){2}(?= [a-z\d])|\.\.\.(?= [a-z])|^\W{0,4}\d+\."
 )
 _SENTENCE_END = re.compile(r"[.!?][*_]{0,3}\s+|[.!?][*_\"”')]{1,5}\s+(?![a-z(—–-])|[。！？]")
 

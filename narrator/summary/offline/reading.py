@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     findings: dict[Sentence, Trouble]
     asks: dict[Sentence, Ask]  # The most pressing first
     results: dict[Sentence, Result]  # The best first
+    lead: Sentence | None  # The first of those in the message
 
 
 def reading_of(text: str) -> Reading:
@@ -27,6 +28,7 @@ def reading_of(text: str) -> Reading:
     did_work = work.did_work(sentences)
     problems = troubles(sentences, did_work)
     is_held_up = any(trouble.kind is Kind.SETBACK for trouble in problems)
+    ranked = {result.sentence: result for result in results.ranked(sentences, did_work)}
     return Reading(
         sentences,
         did_work,
@@ -35,5 +37,6 @@ def reading_of(text: str) -> Reading:
         history=history(sentences, problems),
         findings={finding.sentence: finding for finding in findings(sentences)},
         asks={ask.sentence: ask for ask in asks(sentences, did_work, is_held_up)},
-        results={result.sentence: result for result in results.ranked(sentences, did_work)},
+        results=ranked,
+        lead=min(ranked, key=lambda sentence: sentence.index, default=None),
     )

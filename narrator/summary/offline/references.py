@@ -24,18 +24,23 @@ _ON_THE_PAGE = re.compile(
 _ASKS = re.compile(r"(?i)(?:can|could|would) you ")
 _MENU_PATH = re.compile(
     r"(?i:\b(?:go to|open|under|in|click|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}"
-    r"|(?<![\w ])[A-Z][\w ]{1,30}(?: → [A-Z][\w ]{1,30}?){3}"
+    r"|(?<=[a-zA-Z*`)]) → [*`]{0,2}[A-Za-z][^→.;]{0,60} → \W{0,2}[A-Za-z].{0,200}"
 )
+_ARROW_BEFORE_CLAUSE = re.compile(r" → (?=(?:I|we|you|it|[a-z]+s (?:at|to|the|an?|in))\b)")
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
-_HASH = r"`[0-9a-f]{7,40}`"
-_COMMITTED_AS = re.compile(rf" as {_HASH}( (?:with (?:the )?message:? )?(?=`))?|( as (?=`[0-9a-f]{{7,12}} \w))")
+_HASH = r"(?:\*\*`?[0-9a-f]{7,40}`?\*\*|`[0-9a-f]{7,40}`|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b(?![`-]))"
+_COMMITTED_AS = re.compile(
+    rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
+)
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
 _NEEDLESS_HASH = re.compile(
     rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
-    rf"|(?:(?<=ommitted)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;]|$| on )"
+    rf"|(?:(?<=ommitted)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on )"
+    rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}|(?<=ommitted:) {_HASH}"
+    r"|, commit(?=:$)"
 )
-_DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?){_HASH}(?! commit)")
+_DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?|\w['’]s )(?<![Ii]t['’]s ){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
@@ -52,6 +57,7 @@ def in_words(markdown: str) -> str:
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
     text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
+    text = _ARROW_BEFORE_CLAUSE.sub(": ", text)
     text = _LINK_TO_SAME.sub(r"\1", text)
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))

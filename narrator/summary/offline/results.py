@@ -9,7 +9,7 @@ from narrator.summary.offline import fluency, grammar, work
 from narrator.summary.offline.cues import CODE, any_of, opening, weigh
 from narrator.summary.offline.filler import announced_topic, is_filler
 from narrator.summary.offline.saying import wordings_of
-from narrator.summary.offline.sentences import Sentence, once
+from narrator.summary.offline.sentences import UNSPOKEN, Sentence, once
 
 _TOPIC = re.compile(r"[A-Z]?[a-z]{4,}")
 _EMPTY_TOPICS = grammar.word_set("""
@@ -83,7 +83,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
 @once
 def topics(sentence: Sentence) -> set[str]:
     """The stems of the words that say what it is about."""
-    text = re.sub(r"\]\([^()]*\)|[\w.-]+/", "", f"{sentence.label} {sentence.markdown}")
+    text = UNSPOKEN.sub("", f"{sentence.label} {sentence.markdown}")
     return {word[:5].lower() for word in _TOPIC.findall(text)} - _EMPTY_TOPICS
 
 

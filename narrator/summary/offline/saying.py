@@ -8,20 +8,21 @@ from narrator.summary.offline.clauses import Wording, phrase_heads, wordings
 from narrator.summary.offline.cues import ASIDE, CODE, any_of, opening
 from narrator.summary.offline.filler import announced_topic, without_courtesy
 from narrator.summary.offline.lines import ANNOUNCEMENT
-from narrator.summary.offline.sentences import UNBREAKABLE, Sentence
+from narrator.summary.offline.sentences import UNBREAKABLE, Sentence, once
 from narrator.text.readable import readable
 
 MAX_OPTIONS = 5
 MAX_TITLE_WORDS = 7
-SAFE_QUALITY = 0.58
 
 OPTION_NUMBER = re.compile(
     r"^\W*(?:(?:option|approach|alternative|plan|path) \(?(?:\d|[a-e])\b|[a-e][.)]|or\b)[\s:.)—–-]*", re.I
 )
+OFFERS = re.compile(r"^(?:If [^,]*, )?I (?:can|could) (?:also |instead )?")
 _EMPTY_LABEL = re.compile(
     r"(?:(?:the|my|one|next|final|quick|short|open|key) )*"
     r"(?:summary|results?|outcome|answer|status|tl;?dr|notes?|question(?: for you)?|version|bottom line|net|resolution"
     r"|conclusion|so|after|now|details?|changes?|what changed|in short|update|reason|rationale|takeaway"
+    r"|(?:two|three|four|a few|a couple of|several) (?:\w+ )?(?:things|notes|points)\b.*|specifically|concretely"
     r"|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part|point) [\d.-]+.*)"
 )
 _ESSENTIAL_LABEL = any_of(
@@ -39,6 +40,15 @@ _LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s|ed?)?:$|^(?
 
 
 def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
+    return _anchored(sentence, anchor) if anchor else _unanchored(sentence)
+
+
+@once
+def _unanchored(sentence: Sentence) -> list[Wording]:
+    return _anchored(sentence, "")
+
+
+def _anchored(sentence: Sentence, anchor: str) -> list[Wording]:
     if topic := announced_topic(sentence):
         return wordings(topic)
     text = without_courtesy(labelled(sentence))
@@ -52,11 +62,12 @@ def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
     return said
 
 
+@once
 def labelled(sentence: Sentence) -> str:
     """With as much of its label as it needs to stand alone."""
     plain, cues, label_cues = sentence.plain, sentence.cues, sentence.label_cues
     label = readable(re.sub(r" \([^()]*\)$", "", sentence.label)).strip().rstrip(".:")
-    if not label or not plain or _EMPTY_LABEL.fullmatch(label_cues):
+    if not label or not plain or _EMPTY_LABEL.fullmatch(label_cues) or (label == "Commit" and ": " in plain):
         return plain
     if CODE in label_cues or "#" in label:
         if grammar.lacks_subject(cues) or cues.startswith("now "):
@@ -73,7 +84,9 @@ def labelled(sentence: Sentence) -> str:
 def counts(sentence: Sentence, parts: Sequence[Sentence]) -> bool:
     """Whether it gives the number of the parts, and their titles can be said in one breath with it."""
     numbers = {_COUNTS.get(word) or int(word) for word in _COUNT.findall(sentence.cues)}
-    return len(parts) in numbers and sentence not in parts and parts[0].kind != "row" and have_short_titles(parts)
+    if len(parts) not in numbers or sentence in parts or parts[0].kind == "row":
+        return False
+    return have_short_titles(parts) and not all(re.fullmatch(r"(?!commit)\S+", part.label_cues) for part in parts)
 
 
 def have_short_titles(parts: Sequence[Sentence]) -> bool:
@@ -89,13 +102,15 @@ def with_items(
     heads = [phrase_heads(title) for item in items if (title := title_of(item))]
     if not heads or (conjunction == "or" and len(heads) > MAX_OPTIONS):
         return
-    for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.85), (2, 0.75)):
+    for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.8), (2, 0.65)):
         parts = [grammar.lower_first(next((h for h in each if len(h.split()) <= limit), each[-1])) for each in heads]
         if runs_on and stem.endswith(" to"):  # Each opens with a verb
             parts = [part[0].lower() + part[1:] for part in parts]
         if len(set(parts)) < len(parts):
             continue
-        for count in range(min(len(parts), 2), min(len(parts), 8) + 1) if conjunction == "and" else [len(parts)]:
+        # "And 1 more" is as long as the item itself.
+        fewer = range(2, min(len(parts) - 1, 9)) if conjunction == "and" else []
+        for count in (*fewer, len(parts)):
             more = [f"{len(parts) - count} more"] * (count < len(parts))
             text = f"{stem}{'' if runs_on else ':'} {grammar.listed(parts[:count] + more, conjunction)}"
             yield Wording(grammar.as_sentence(text, mark), quality * (count / len(parts)) ** 0.3)
@@ -104,16 +119,11 @@ def with_items(
 def title_of(item: Sentence) -> str:
     label = OPTION_NUMBER.sub("", readable(item.label)) if item.label not in ("", "Commit") else ""
     is_bare_code = item.label_cues == CODE and grammar.is_command(item.cues)
-    return label if re.search(r"\w", label) and not is_bare_code else OPTION_NUMBER.sub("", item.plain)
+    return label if re.search(r"\w", label) and not is_bare_code else OFFERS.sub("", OPTION_NUMBER.sub("", item.plain))
 
 
 def scaled(said: Iterable[Wording], factor: float) -> list[Wording]:
     return [Wording(text, quality * factor) for text, quality in said]
-
-
-def safe(said: Sequence[Wording]) -> list[Wording]:
-    """What is only an extra is not worth a deep or risky cut."""
-    return [wording for wording in said if wording.quality >= SAFE_QUALITY]
 
 
 def _stands_without_label(sentence: Sentence) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
-from narrator.summary.offline import references
+from narrator.summary.offline import context, references
 from narrator.summary.offline.cues import SPAN, cues_of, opening
 from narrator.summary.offline.lines import Line, lines
 from narrator.summary.offline.prose import END_SENTENCES, split
@@ -14,6 +14,7 @@ from narrator.text.markdown import BlockKind
 from narrator.text.readable import readable
 
 UNBREAKABLE = "\xa0"
+UNSPOKEN = re.compile(r"\]\([^()]*\)|(?<![\w.-])[\w.-]++/")  # Where a link goes, and a file's folders
 
 T = TypeVar("T")
 
@@ -72,10 +73,15 @@ class Sentence:
         """As it is shown, but with unbreakable spaces inside code and quotations, where no cut may fall."""
         text = readable(self.markdown).strip()
         for span in SPAN.findall(self.markdown):
-            if (" " in span or span[1] == "(") and (shown := readable(span)):
-                text = text.replace(shown, shown.replace(" ", UNBREAKABLE))
-                text = text.replace(f" ({shown[1:]}", UNBREAKABLE + shown)
+            if (" " in span or span[1] == "(" or span[-2] in ":;") and (shown := readable(span)):
+                whole = f"{' ' * (shown[0] == '(')}{shown}{' ' * (span[-2:] in (':`', ';`'))}"
+                whole = whole if whole in text else shown
+                text = text.replace(whole, whole.replace(" ", UNBREAKABLE))
         return text
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return context.stems(f"{self.label} {UNSPOKEN.sub('', self.markdown)}")
 
     @cached_property
     def is_question(self) -> bool:

@@ -9,6 +9,7 @@ from narrator.summary.offline.budget import fits
 from narrator.summary.offline.chances import chances
 from narrator.summary.offline.compose import compose
 from narrator.summary.offline.excerpt import excerpt
+from narrator.summary.offline.features import features
 from narrator.summary.offline.fit import fit
 from narrator.summary.offline.fluency import points_ahead
 from narrator.summary.offline.grammar import with_stop
@@ -30,11 +31,12 @@ def summarize(message: str) -> Summary:
         notice = language.ASK if is_asked else language.NO_ASK
         return Summary(summary=notice, outcome="answer", needs_user=is_asked, by="offline")
     reading = reading_of(text)
-    likely = chances(reading)
+    described = features(reading)
+    likely = chances(reading.sentences, described)
     verdict = verdict_on(reading, likely)
     whole = _verbatim(reading.sentences)
     return Summary(
-        summary=whole or compose(reading, likely, verdict) or _last_resort(reading.sentences, text),
+        summary=whole or compose(reading, described, likely, verdict) or _last_resort(reading.sentences, text),
         outcome=verdict.outcome,
         needs_user=verdict.needs_user,
         by="verbatim" if whole else "offline",

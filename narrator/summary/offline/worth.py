@@ -1,26 +1,80 @@
-"""What each part of a briefing is worth, against `budget.WORD_COST` for each of its words."""
+"""What each thing that a briefing may say is worth, and what it costs. The figures were tuned on real messages."""
 
-from narrator.summary.offline.chances import Chances
-from narrator.summary.offline.sentences import Sentence
+from narrator.events import BAD_NEWS
+from narrator.summary.offline import fluency, results, work
+from narrator.summary.offline.asks import Urge
+from narrator.summary.offline.chances import Chances, total
+from narrator.summary.offline.outcome import Verdict
+from narrator.summary.offline.pieces import Piece
+from narrator.summary.offline.reading import Reading
 
-ASK = 15.0
-PROBLEM = 15.0
-RESULT = 13.0
-NOTE = 5.0
-STATUS = 3.4
-OFFER = 4.0
-REASSURANCE = 1.3
-CONTEXT = 0.5
-JUMP_COST = 0.35
+# Of telling each part
+RESULT = 2.0
+PROBLEM = 2.5
+ASK = 3.0
+# Of a piece, beside the parts that it tells
+LEAD = 0.35  # Writers put first what the rest needs
+DIGEST = 0.6
+OFFER = 0.25
+WHOLE_ASK = 2.5  # So that it keeps its options
+WHOLE_PROBLEM = 0.4
+GRAVITY = 0.1  # For each step of it: what a rule takes for bad news is never left to the weights alone
+ANY_PROBLEM = 0.25
+REASSURANCE = 0.22
+STATUS = 0.15
+# Costs
+GARBLING = 1.7
+LOSING = 1.2
+REPEAT = 0.8
+DETAIL = 0.3
+WORD = 0.005
+NOTICE = 3.0
 
-SPREAD = 0.6  # Under 1, so that a runner-up is worth more than its chance alone
+# How much of a part a piece uses up, if it tells it. Under 1, since a second piece may be the one that counts
+USED_UP = (0.9, 0.75, 0.75)
+TOTAL_POWER = 0.8  # Under 1, since to miss a part is worse than to say one that was not needed
+QUALITY_POWER = 0.3
+MIN_RESULT = 0.4
+VAGUE = 0.1
+TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
+MIN_ASK = 0.5  # If a rule finds that the user is needed, or some sentence surely turns to them
 
 
-def of(sentence: Sentence, chances: Chances) -> float:
-    """One sentence may play several parts."""
-    worth = ASK * chances.ask[sentence] + PROBLEM * chances.problem[sentence] + RESULT * chances.result[sentence]
-    return at(worth / RESULT, RESULT)
+def of_parts(reading: Reading, chances: Chances, verdict: Verdict) -> list[float]:
+    problem = max(total(chances.problem), total(chances.setback), verdict.outcome in BAD_NEWS)
+    is_asked = any(ask.is_needed for ask in reading.asks.values())
+    ask = max(total(chances.ask), MIN_ASK * max(is_asked, *chances.any_ask.values()))
+    return [RESULT * max(total(chances.result), MIN_RESULT), PROBLEM * problem**TOTAL_POWER, ASK * ask**TOTAL_POWER]
 
 
-def at(chance: float, worth: float) -> float:
-    return float(worth * chance**SPREAD)
+def without_vagueness(chances: Chances) -> Chances:
+    """A sentence can be the result and yet say little of it. Its chance goes to the others."""
+    topics = {s: 0 if work.is_green(s) else min(len(results.topics(s)), TOPICS) for s in chances.result}
+    telling = {s: chance * VAGUE ** (1 - topics[s] / TOPICS) for s, chance in chances.result.items()}
+    scale = total(chances.result) / total(telling)
+    return chances._replace(result={s: telling[s] * scale for s in sorted(telling, key=lambda s: -telling[s])})
+
+
+def of_piece(piece: Piece, reading: Reading, chances: Chances, verdict: Verdict) -> float:
+    sentence = piece.sentence
+    worth = _by_rule(piece, reading, verdict) + DIGEST * ("digest" in piece.roles)
+    worth += ANY_PROBLEM * chances.any_problem[sentence] ** 2
+    worth += WHOLE_ASK * chances.ask.get(sentence, 0) * ("ask" in piece.roles)
+    if "problem" in piece.roles:
+        trouble = reading.troubles.get(sentence)
+        worth += WHOLE_PROBLEM * chances.problem[sentence] + GRAVITY * (trouble.gravity if trouble else 0)
+    cost = WORD * len(piece.text.split())
+    if piece.roles == {"result"} and not _by_rule(piece, reading, verdict) and sentence.index:
+        cost += DETAIL * (results.is_detail(sentence) or not fluency.is_plain(sentence))
+    return worth * piece.quality - cost
+
+
+def _by_rule(piece: Piece, reading: Reading, verdict: Verdict) -> float:
+    sentence, pressing = piece.sentence, next(iter(reading.asks.values()), None)
+    if pressing and sentence is pressing.sentence and pressing.urge > Urge.HINT:
+        return OFFER
+    if sentence is reading.lead:
+        return LEAD
+    if work.is_green(sentence):
+        return REASSURANCE * (verdict.did_work and verdict.outcome not in BAD_NEWS)
+    return STATUS * work.is_bare_status(sentence)

@@ -40,10 +40,10 @@ def test_an_ask_does_not_point_at_the_page(ask, ending):
     assert said(f"I couldn't deploy the site.{FILLER}{ask}").endswith(ending)
 
 
-def test_a_question_about_something_unsaid_is_quoted():
+def test_a_question_about_something_unsaid_says_where_to_look():
     code = "```sql\nALTER TABLE orders DROP COLUMN legacy_total;\n```"
     briefing = said(f"The orders table has a column that nothing reads.\n\n{code}\n\nShall I go ahead?")
-    assert briefing.endswith("My reply asks: shall I go ahead?")
+    assert briefing.endswith("Shall I go ahead with what my reply describes?")
 
 
 @pytest.mark.parametrize(
@@ -104,6 +104,33 @@ def test_an_answer_that_is_an_order_stays_first():
 def test_an_offer_is_said_when_there_is_room():
     message = "Two commits created:\n\n- `0dfad2a` — Add a guide\n- `62a63c8` — Add a licence\n\nWant me to push these?"
     assert said(message).endswith("Want me to push these?")
+
+
+@pytest.mark.parametrize(
+    ("closing", "ask"),
+    [
+        ("I could also cache the parsed files. Want me to do that?", "Want me to cache the parsed files?"),
+        (
+            "I can raise the limit. I can also add a warning. Want either?",
+            "Want me to raise the limit or add a warning?",
+        ),
+    ],
+)
+def test_an_offer_takes_in_what_it_offers(closing, ask):
+    assert said(f"Split the importer.{FILLER}{closing}").endswith(f". {ask}")
+
+
+@pytest.mark.parametrize(
+    ("listed", "ask"),
+    [
+        ("It knows two commands:\n\n- `RS` restarts the game\n- `MD` prints the memory", "Which would you prefer?"),
+        ("I compared the totals:\n\n| Month | Gap |\n|---|---|\n| Jan | 0 |\n| Feb | 12 |", "Which date should count?"),
+        ("Plan:\n\n1. Add a field\n2. Switch the clients over", "Which is less bad for you?"),
+        ("To sign in:\n\n1. Open the login page\n2. Enter the code", "Choose your work account."),
+    ],
+)
+def test_facts_and_steps_are_not_offered_as_a_choice(listed, ask):
+    assert " or " not in said(f"I couldn't finish the report.\n\n{listed}\n\n{ask}")
 
 
 def test_a_shortened_command_cannot_be_taken_for_the_whole():

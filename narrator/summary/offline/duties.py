@@ -1,0 +1,43 @@
+"""What a briefing must say, whatever that crowds out: a setback, and an ask that holds up the work."""
+
+from collections.abc import Iterable
+from enum import IntFlag
+
+from narrator.events import BAD_NEWS
+from narrator.summary.offline.chances import Chances
+from narrator.summary.offline.outcome import Verdict
+from narrator.summary.offline.pieces import Piece
+from narrator.summary.offline.reading import Reading
+from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.trouble import Kind
+
+CERTAIN = 0.5
+RIVAL_SHARE = 0.3  # Of the likeliest ask's chance, from which another ask will do
+
+
+class Duty(IntFlag):
+    NONE = 0
+    PROBLEM = 1
+    ASK = 2
+
+
+class Duties:
+    def __init__(self, reading: Reading, chances: Chances, verdict: Verdict, shortlist: Iterable[Piece]) -> None:
+        self.setbacks: set[Sentence] = set()
+        self.asks: set[Sentence] = set()
+        self.notices: dict[Duty, str] = {}  # For when no wording of a duty fits
+        if verdict.outcome in BAD_NEWS:
+            self.setbacks = {sentence for sentence, trouble in reading.troubles.items() if trouble.kind is Kind.SETBACK}
+            self.setbacks |= {s for s in reading.sentences if max(chances.problem[s], chances.setback[s]) > CERTAIN}
+        if self.setbacks:
+            self.notices[Duty.PROBLEM] = "There is a problem."
+        if verdict.needs_user:
+            sayable = {piece.sentence: chances.ask[piece.sentence] for piece in shortlist if "ask" in piece.roles}
+            self.asks = {ask for ask, chance in sayable.items() if chance >= RIVAL_SHARE * max(sayable.values())}
+            is_question = any(ask.is_question for ask in list(chances.ask)[:1])
+            self.notices[Duty.ASK] = "I have a question for you." if is_question else "My reply asks something of you."
+
+    def met_by(self, piece: Piece) -> Duty:
+        tells_setback = piece.sentence in self.setbacks and "problem" in piece.roles
+        tells_ask = piece.sentence in self.asks and "ask" in piece.roles
+        return Duty(Duty.PROBLEM * tells_setback | Duty.ASK * tells_ask)

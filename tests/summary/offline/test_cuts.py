@@ -1,0 +1,84 @@
+"""Every way to shorten or reword a sentence must be one that a colleague could have said."""
+
+import pytest
+
+from narrator.summary.offline.clauses import wordings
+from narrator.summary.offline.pointers import with_pointer
+from narrator.summary.offline.sentences import read
+
+
+def ways_to_say(markdown, anchor=""):
+    (sentence,) = read(markdown)
+    return [" ".join(wording.text.split()) for wording in wordings(sentence.plain, anchor)]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "ending"),
+    [
+        ("I tested by restarting the server with many clients attached.", "I tested."),
+        ("This error happens because the table is created twice.", "happens."),
+        ("Every input has a visible, associated label.", "a visible."),
+        ("All the new tests pass, along with the old suite.", "along."),
+        ("The type checker still reports nine errors, all in the plugin loader.", ", all."),
+        ("The jobs never started, and the log says why: the account has no minutes left.", "says why."),
+        ("Deep links are set up, and on the debug build, tapping an invite opens the app.", "debug build."),
+        ("It watches the folder, and whenever a scan appears, it renames the file.", "appears."),
+        ("Removed the flag, which has been at full rollout since spring.", "rollout."),
+        (
+            "I removed the debug prints, the scratch script, and the sleep I added for the race.",
+            "prints, the scratch script.",
+        ),
+        ("The six agents have no `model:` field, so they inherit it.", "no model."),
+        ("Switched to cursor paging, keyed on `(created_at, id)` (`events.rs:74`).", "keyed on."),
+        ("Say the word and I'll drop the old remote.", "the word."),
+        ("Paste the text of the page here, or", ", or."),
+        ("The figure is my guess for typical U.S. rooftops.", "U.S."),
+    ],
+)
+def test_a_sentence_is_not_cut_before_its_point(sentence, ending):
+    said = ways_to_say(sentence)
+    assert said
+    assert not [text for text in said if text.endswith(ending)]
+
+
+def test_a_series_that_is_cut_gets_its_and_back():
+    said = ways_to_say("The worker fetched the file, resized the image, and stored the result.")
+    assert "The worker fetched the file and resized the image." in said
+
+
+def test_a_clause_is_not_cut_from_its_subject():
+    said = ways_to_say("The server took the login but refused the push.", "refused the")
+    assert "Refused the push." not in said
+
+
+@pytest.mark.parametrize(
+    ("sentence", "said"),
+    [
+        ("It's committed on the release branch as 415809a.", "It's committed on the release branch."),
+        ("Fixed and pushed as **3f9a1c2**.", "Fixed and pushed."),
+        ("The stage is merged into main, ending at `51a3ce4`.", "The stage is merged into main."),
+        ("The merge sits on top of upstream's `397d3d1`.", "The merge sits on top of upstream's commit."),
+        ("Still backward → I fix the axis first.", "Still backward: I fix the axis first."),
+        ("Developer Portal → Bot → enable the intent → Save.", "Developer Portal, Bot, then enable the intent, Save."),
+    ],
+)
+def test_hashes_and_arrows_leave_a_sentence(sentence, said):
+    assert ways_to_say(sentence)[0] == said
+
+
+@pytest.mark.parametrize(
+    ("ask", "pointing"),
+    [
+        ("Approve this plan?", "Approve the plan in my reply?"),
+        ("Run this one-time cleanup to clear the sheet.", "Run the one-time cleanup in my reply to clear the sheet."),
+        ("Want me to do that, or stop here?", "Want me to do what my reply describes, or stop here?"),
+        ("Which of these is easiest for you?", "Which of the options in my reply is easiest for you?"),
+        ("Which way?", "Which of the options in my reply do you want?"),
+        ("Then restart the terminal.", "After the steps in my reply, restart the terminal."),
+        ("Should I export this session?", ""),
+        ("Should I commit all of these?", ""),
+        ("Run the command in my reply, then do that again.", ""),
+    ],
+)
+def test_an_ask_that_points_can_say_where_to_look(ask, pointing):
+    assert with_pointer(ask) == pointing
