@@ -37,6 +37,8 @@ def _link(match: Match) -> str:
     numbered = re.search(rf"/({'|'.join(_NUMBERED)})/(\d+)", path)
     if match[0].startswith("file:"):
         name = f"/{path}"
+    elif match[0].startswith(("chrome:", "edge:")):  # A page of the browser itself
+        name = f"{match[0].partition(':')[0]} {host}"
     elif numbered:
         kind = _NUMBERED[numbered[1]]
         name = (

@@ -11,6 +11,7 @@ from narrator.summary.offline.filler import without_courtesy
 from narrator.summary.offline.fluency import is_order, is_statement, is_title
 from narrator.summary.offline.grammar import VERBS, ends_open, is_command, is_complete, is_question
 from narrator.summary.offline.options import NAMES_OPTION, WANTS_OPTIONS, option_meant, options_of
+from narrator.summary.offline.pointers import WHICH
 from narrator.summary.offline.references import without_pointing
 from narrator.summary.offline.saying import MAX_OPTIONS, OFFERS, labelled, scaled, title_of, with_items
 from narrator.summary.offline.sentences import UNBREAKABLE, Sentence
@@ -101,7 +102,7 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
     is_brief = len(briefer(stems[0]).split()) < 5
     if is_preference and not is_brief and not any(option.cues.startswith("if ") for option in options):
         yield from scaled(with_items("Which do you want", options, "or", "?"), 0.8)
-    bare = [Wording("Which of the options in my reply do you want?", 1)] if ask.is_lead_in else alone
+    bare = [Wording(WHICH, 1)] if ask.is_lead_in else alone
     yield from scaled(bare, WITHOUT_OPTIONS)
 
 

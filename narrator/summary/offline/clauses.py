@@ -85,6 +85,7 @@ _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|h
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
 _DANGLING = re.compile(r",? (?:by running|because|since|so that|due to|such as|including|or|and|then)$")
+_ANNOUNCES_REST = re.compile(r"(?: —|,|;) (?:so |and )?here(?:['’]s| is| are) (?:the|a|my|what|how|why) [^:]*$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
@@ -102,6 +103,7 @@ def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     )
     whole = whole[:-1] if whole[-1] in ".?!:" and not whole.endswith("..") else whole
     whole = _DANGLING.sub("", whole) if sentence.endswith(":") else re.sub(r"[,;]? (?:or|and)$", "", whole)
+    whole = _ANNOUNCES_REST.sub("", whole)
     anchor = anchor if anchor in spelled_out(whole) else ""
     lean = _PLACE.sub("", DASHED_ASIDE.sub(" ", ASIDE.sub(lambda aside: _kept(aside[0], anchor, whole), whole)))
     lean = _POINTER.sub("", lean) if len(lean.split()) > 8 else lean

@@ -76,7 +76,7 @@ def _step(plan: Plan, choice: Choice) -> Step | None:
     if choice.confusion:
         if gain < MIN_GAIN and kind == plan.kind and plan.text:
             return None  # Not worth the time that it takes to judge
-        gain -= worth.GARBLING * choice.confusion.garbles + worth.LOSING * choice.confusion.loses(heard)
+        gain -= worth.cost_of_confusion(choice.confusion.garbles, choice.confusion.loses(heard))
         gain -= worth.REPEAT * choice.confusion.repeats(heard)
         heard = choice.confusion.added_to(heard)
     elif kind == plan.kind:

@@ -169,7 +169,7 @@ def _is_verb(word: str, before: str, after: str) -> bool:
     follows_subject = before in SUBJECTS or before in _ADVERBS
     if is_past(word):
         is_participle = after == "by" and not follows_subject  # "A design inspired by..."
-        return (word not in _ADJECTIVES and not is_participle) or word == "failed"
+        return (word not in _ADJECTIVES and not is_participle) or word in ("failed", "worked")
     if is_third_person(word):
         is_plural = word.rstrip("s") in _ALSO_NOUNS and (
             not after or after in PREPOSITIONS or after.endswith("ing") or after == "and"

@@ -22,7 +22,7 @@ _TYPED_COMMAND = re.compile(r"[!$] [a-z]")
 _BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 _BOLD_VERDICT = re.compile(r"\W{0,3}\*\*((?:Verdict|Result|Status|Conclusion|Answer|Bottom line): [^*]+)\*\*")
 _NUMBERING = re.compile(
-    r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\(?[A-Ea-e][.)]|\[[ xX]\]"
+    r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\d\.\d(?= [A-Z][a-z]+ )|\(?[A-Ea-e][.)]|\[[ xX]\]"
     r"|(?:Part|Step|Phase|Change|Fix|Task|Bug|Issue) #?\d{1,2}(?::| [—–-]))(\*\*)?\s+"
 )
 _HASH_BEFORE_TITLE = re.compile(

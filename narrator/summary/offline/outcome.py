@@ -9,14 +9,14 @@ from narrator.summary.offline.chances import Chances, total
 from narrator.summary.offline.cues import any_of
 from narrator.summary.offline.features import SHORT_SENTENCES
 from narrator.summary.offline.reading import Reading
-from narrator.summary.offline.trouble import Kind
+from narrator.summary.offline.trouble import Kind, tells_a_rule
 
 # The chance from which each is taken to be so: if the rules disagree, and if they agree.
 NEEDS_USER = (0.33, 0.3)
 DID_WORK = (0.6, 0.1)
 SETBACK = (0.9, 0.5)
 BLOCKED = (0.6, 0.15)
-FAILED = (0.9, 0.15)
+FAILED = (0.8, 0.15)
 
 DOUBT = 0.33  # From this chance of a setback, the turn is called neither a success nor a failure
 SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
@@ -72,7 +72,8 @@ def _of_reply(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
         return "blocked"
     if needs_user and total(chances.setback) >= BLOCKED[reading.is_held_up or bool(requests)]:
         return "blocked"
-    if total(chances.setback) >= FAILED[reading.is_held_up]:
+    setback = sum(chance for s, chance in chances.setback.items() if reading.is_held_up or not tells_a_rule(s))
+    if setback >= FAILED[reading.is_held_up]:
         return "blocked" if _LACKS_ACCESS.search(next(iter(chances.setback)).cues) else "failed"
     if sentences and _IS_PLAN.search(sentences[0].full_cues):
         return "plan"

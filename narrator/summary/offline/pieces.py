@@ -14,7 +14,7 @@ from narrator.summary.offline.clauses import Wording, wordings
 from narrator.summary.offline.digests import digests
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.options import options_of
-from narrator.summary.offline.pointers import with_pointer
+from narrator.summary.offline.pointers import pointing_wordings
 from narrator.summary.offline.problems import may_tell, problem_wordings
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
@@ -133,7 +133,7 @@ def _problems(reading: Reading, chances: Chances, options: set[Sentence]) -> lis
 def _ask_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:
     ask = reading.asks.get(sentence)
     said = ask_wordings(sentence, ask.anchor if ask else "", reading.sentences)
-    return [*said, *(Wording(pointing, quality) for text, quality in said if (pointing := with_pointer(text)))]
+    return [*said, *pointing_wordings(said)]
 
 
 def _result_wordings(sentence: Sentence, did_work: bool) -> Sequence[Wording]:

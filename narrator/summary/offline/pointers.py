@@ -4,34 +4,43 @@ An ask cannot be left out, and what its "that" means seldom fits beside it.
 """
 
 import re
+from collections.abc import Sequence
 
+from narrator.summary.offline.clauses import Wording
+
+WHICH = "Which of the options in my reply do you want?"
+
+# Nouns for what a reply can hold
 _THINGS = (
     r"plan|changes?|fix(?:es)?|edits?|update|approach|direction|design|proposal|draft|commands?|steps?|script|query"
-    r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|issues?|items|files|tests|secrets|variables|configuration|images|agents|patch|prompt|text"
+    r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|secrets|variables"
+    r"|configuration|patch|prompt|text"
 )
-_END = r"(?=[.?]$|[,;]| —| (?:now|next|first|too|for|while|and|or|before|after|when|to|in|on|at|from)\b)"
+_END = r"(?=[.?]$|[,;]| —| (?:now|next|first|too|for|while|and|or|before|after|when|to|in|on|at|from|manually)\b)"
 _REWORDINGS = tuple(
     (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (rf"\b(?:this|that|these|those) ((?:(?!the |an? )[\w-]+ ){{0,2}}(?:{_THINGS})){_END}", r"the \1 in my reply"),
-        (
-            rf"\b((?i:which|any|either|one)) of (?:these|those|them)(?:{_END}|(?= (?:is|do|would) ))",
-            r"\1 of the options in my reply",
-        ),
-        (rf"\b((?:steps?|option|phase) \d(?: and \d)?){_END}", r"\1 in my reply"),
-        (
-            rf"\b((?i:do|proceed with|go ahead with|implement|apply|make|post|run|build|start on|approve))"
-            rf" (?:it|this|that|these|those|them|all of that){_END}",
-            r"\1 what my reply describes",
-        ),
-        (r"\b((?i:proceed|go ahead))(?=\?$)", r"\1 with what my reply describes"),
-        (
-            r"^(?:Which(?: \w+)?|(?:Which|What)(?: \w+)? (?:do|would) you (?:prefer|want))\?$",
-            "Which of the options in my reply do you want?",
-        ),
-        (r"^(?:Then|After that,|Once that(?:['’]s| is) \w+,) ", "After the steps in my reply, "),
-    )
+    for pattern, replacement in {
+        rf"\b(?:this|that|these) ((?:(?!the |an? )[\w-]+ ){{0,2}}(?:{_THINGS})){_END}": r"the \1 in my reply",
+        r"\b((?i:which|either)) of (?:these|those|them)(?: two| three)?\b": r"\1 of the options in my reply",
+        rf"\b((?:steps?|option|phase) \d(?: and \d)?){_END}": r"\1 in my reply",
+        r"\b((?:me to|(?i:shall|should) I) (?:do|proceed with|go ahead with|implement|apply|start on))"
+        rf" (?:this|that|these|those){_END}": r"\1 what my reply describes",
+        r"\b((?:me to|(?i:shall|should) I) (?:proceed|go ahead))(?=\?$)": r"\1 with what my reply describes",
+        r"^(?:Which(?: \w+)?|(?:Which|What)(?: \w+)? (?:do|would) you (?:prefer|want))\?$": WHICH,
+        r"^(?:Then|After that,|Once that(?:['’]s| is) \w+,) ": "After the steps in my reply, ",
+    }.items()
 )
+
+
+def pointing_wordings(said: Sequence[Wording]) -> list[Wording]:
+    """Without any that is as long as a better wording, which names the thing itself."""
+    pointers = {wording: with_pointer(wording.text) for wording in said}
+    naming = [wording for wording, pointer in pointers.items() if not pointer]
+    return [
+        Wording(pointer, quality)
+        for (_, quality), pointer in pointers.items()
+        if pointer and not any(w.quality > quality and w.text.count(" ") <= pointer.count(" ") for w in naming)
+    ]
 
 
 def with_pointer(ask: str) -> str:

@@ -18,10 +18,16 @@ _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unh
 
 def may_tell(sentence: Sentence, reading: Reading) -> bool:
     has_words = len(ASIDE.sub("", sentence.cues).split()) > 2 or sentence.is_prose
-    is_telling = sentence in reading.troubles or (has_words and not fluency.is_title(sentence))
+    is_telling = sentence in reading.troubles or (has_words and sentence.kind != "row")
     is_supposed = fluency.is_supposed(sentence) and not _title_needed(_trouble(sentence, reading))
     is_fact = not _IS_OPTION.fullmatch(sentence.label_cues) and (not is_supposed or sentence in reading.troubles)
-    return is_telling and is_fact and may_report(sentence)
+    return is_telling and is_fact and not _only_announces(sentence, reading) and may_report(sentence)
+
+
+def _only_announces(sentence: Sentence, reading: Reading) -> bool:
+    """As "What I can't verify" does. "**Push failed**" is set like a title, but tells."""
+    trouble = reading.troubles.get(sentence)
+    return fluency.is_title(sentence) and (not trouble or not trouble.anchor or grammar.is_question(sentence.cues))
 
 
 def problem_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:

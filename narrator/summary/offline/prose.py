@@ -12,7 +12,7 @@ _PROTECTED = re.compile(
     r"|\b(?:e\.g|i\.e|vs|cf|approx|incl|etc(?=\. [a-z(])|[Nn]o(?=\. \d)|Mr|Ms|Dr)\."
     r"|\b(?:[A-Za-z]\.){2}(?= [a-z\d])|\.\.\.(?= [a-z])|^\W{0,4}\d+\."
 )
-_SENTENCE_END = re.compile(r"[.!?][*_]{0,3}\s+|[.!?][*_\"”')]{1,5}\s+(?![a-z(—–-])|[。！？]")
+_SENTENCE_END = re.compile(r"(?:\.|(?<! )[!?])[*_]{0,3}\s+|[.!?][*_\"”')]{1,5}\s+(?![a-z(—–-])|[。！？]")
 
 
 def split(text: str) -> list[str]:

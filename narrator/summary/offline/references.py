@@ -30,6 +30,8 @@ _ARROW_BEFORE_CLAUSE = re.compile(r" → (?=(?:I|we|you|it|[a-z]+s (?:at|to|the|
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"(?:\*\*`?[0-9a-f]{7,40}`?\*\*|`[0-9a-f]{7,40}`|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b(?![`-]))"
+_HASH_BEFORE_TITLE = re.compile(r"`[0-9a-f]{7,40}` (?=[\"“])")
+_HASH_AS_SUBJECT = re.compile(rf"(?<=[a-z]: ){_HASH}(?= (?:is|was) (?:now )?(?:on|pushed|merged|live)\b)")
 _COMMITTED_AS = re.compile(
     rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
 )
@@ -37,7 +39,7 @@ _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( 
 _NEEDLESS_HASH = re.compile(
     rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
     rf"|(?:(?<=ommitted)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on )"
-    rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}|(?<=ommitted:) {_HASH}"
+    rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}"
     r"|, commit(?=:$)"
 )
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?|\w['’]s )(?<![Ii]t['’]s ){_HASH}(?! commit)")
@@ -52,7 +54,8 @@ _OPTION = re.compile(
 
 
 def in_words(markdown: str) -> str:
-    text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", _NEEDLESS_HASH.sub("", markdown))
+    text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", _HASH_BEFORE_TITLE.sub("", markdown)))
+    text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
     text = _COMMIT_NAMED.sub(r"\1", text)
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)

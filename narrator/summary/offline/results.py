@@ -49,7 +49,6 @@ _INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will"
 class Result(NamedTuple):
     sentence: Sentence
     score: float
-    is_clear: bool
 
 
 def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
@@ -59,7 +58,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
     passed = 0.0  # How much has been said before it: writers put what matters first
     for sentence in sentences:
         if announced_topic(sentence):
-            found.append(Result(sentence, 2.2 if did_work else 3.4, is_clear=False))
+            found.append(Result(sentence, 2.2 if did_work else 3.4))
         if sentence.is_question or is_filler(sentence) or work.is_bare_status(sentence):
             continue
         if work.is_green(sentence) and (sentence.index or sentence.words < 5):
@@ -67,7 +66,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         if _is_bare_title(sentence) or fluency.is_supposed(sentence) or sentence.label_cues in _NO_NEWS_LABELS:
             continue
         cost = fluency.awkwardness(sentence)
-        if is_opening := sentence.index < 2 and not passed and _sums_up(sentence):
+        if sentence.index < 2 and not passed and _sums_up(sentence):
             cost = min(cost, 1.5)  # The opening line is the writer's own summary, in whatever shape
         if cost >= fluency.UNSAYABLE or (fluency.points_ahead(sentence) and not wordings_of(sentence)):
             passed += 0.1 * bool(passed or sentence.depth)
@@ -75,7 +74,7 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         centrality = 0.15 * min(sum(mentions[topic] > 2 for topic in topics(sentence)), 5)
         merit = _as_report(sentence) if did_work else _as_answer(sentence)
         score = merit + _standing(sentence, is_first=not passed) + centrality + 3.5 / (1 + 0.6 * passed) - cost
-        found.append(Result(sentence, score, is_opening or cost < fluency.CLEAR))
+        found.append(Result(sentence, score))
         passed += 0.4 if sentence.depth or cost >= fluency.CLEAR else 1
     return sorted(found, key=lambda result: -result.score)
 

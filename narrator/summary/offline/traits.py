@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from narrator.summary.offline import context, fluency, grammar
 from narrator.summary.offline.cues import spelled_out
+from narrator.summary.offline.pointers import with_pointer
 from narrator.summary.offline.sentences import Sentence, once
 from narrator.summary.offline.tables import Features, holding, up_to
 
@@ -81,6 +82,7 @@ def _shape(text: str, words: list[str]) -> Iterator[str]:
         goes_on=context.goes_on(text),
         bare_question=context.is_bare_question(text),
         says_where_to_look="my reply" in cues and not cues.startswith("my reply"),
+        could_say_where_to_look=with_pointer(text),
         asks=text.endswith("?"),
         asks_with_choices=text.endswith("?") and "or" in words,
     )

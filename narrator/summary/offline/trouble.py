@@ -112,6 +112,12 @@ def anchor_in(text: str) -> str:
     return anchor_of(next(filter(None, matches), None))
 
 
+def tells_a_rule(sentence: Sentence) -> bool:
+    """As "It fails when the file is empty" does, which reports no event."""
+    main_clause, *conditions = _CONDITION.split(sentence.cues)
+    return bool(conditions and main_clause) and not _PAST_OR_ONGOING.search(main_clause)
+
+
 def may_report(sentence: Sentence) -> bool:
     is_title = sentence.items and (sentence.kind == "heading" or not is_statement(sentence))
     is_quoted = sentence.kind == "quote" and not re.search(r"⚠|\[!|warning|note|caution", sentence.full_cues[:20])

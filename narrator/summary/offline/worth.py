@@ -11,7 +11,7 @@ from narrator.summary.offline.reading import Reading
 # Of telling each part
 RESULT = 2.0
 PROBLEM = 2.5
-ASK = 3.0
+ASK = 2.4
 # Of a piece, beside the parts that it tells
 LEAD = 0.35  # Writers put first what the rest needs
 DIGEST = 0.6
@@ -23,17 +23,18 @@ ANY_PROBLEM = 0.25
 REASSURANCE = 0.22
 STATUS = 0.15
 # Costs
-GARBLING = 1.7
-LOSING = 1.2
+GARBLING = 1.3
+LOSING = 0.6
+CERTAINTY = 1.6
 REPEAT = 0.8
 DETAIL = 0.3
 WORD = 0.005
-NOTICE = 3.0
+NOTICE = 10.0
 
 # How much of a part a piece uses up, if it tells it. Under 1, since a second piece may be the one that counts
-USED_UP = (0.9, 0.75, 0.75)
+USED_UP = (0.9, 0.65, 0.75)
 TOTAL_POWER = 0.8  # Under 1, since to miss a part is worse than to say one that was not needed
-QUALITY_POWER = 0.3
+QUALITY_POWER = 0.2
 MIN_RESULT = 0.4
 VAGUE = 0.1
 TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
@@ -67,6 +68,11 @@ def of_piece(piece: Piece, reading: Reading, chances: Chances, verdict: Verdict)
     if piece.roles == {"result"} and not _by_rule(piece, reading, verdict) and sentence.index:
         cost += DETAIL * (results.is_detail(sentence) or not fluency.is_plain(sentence))
     return worth * piece.quality - cost
+
+
+def cost_of_confusion(garbles: float, loses: float) -> float:
+    """A high chance costs more than its share: the low ones are mostly false alarms."""
+    return GARBLING * garbles + LOSING * loses + CERTAINTY * (garbles**2 + loses**2)
 
 
 def _by_rule(piece: Piece, reading: Reading, verdict: Verdict) -> float:

@@ -41,6 +41,10 @@ def test_a_sentence_is_not_cut_before_its_point(sentence, ending):
     assert not [text for text in said if text.endswith(ending)]
 
 
+def test_a_lone_mark_does_not_end_a_sentence():
+    assert len(read("The earlier ! command had no effect.")) == 1
+
+
 def test_a_series_that_is_cut_gets_its_and_back():
     said = ways_to_say("The worker fetched the file, resized the image, and stored the result.")
     assert "The worker fetched the file and resized the image." in said
@@ -58,11 +62,16 @@ def test_a_clause_is_not_cut_from_its_subject():
         ("Fixed and pushed as **3f9a1c2**.", "Fixed and pushed."),
         ("The stage is merged into main, ending at `51a3ce4`.", "The stage is merged into main."),
         ("The merge sits on top of upstream's `397d3d1`.", "The merge sits on top of upstream's commit."),
+        ('I committed it as **`3f9a1c2` "Add a guide"**.', 'I committed it as "Add a guide".'),
+        ("The push worked: 415809a is on the server.", "The push worked: the commit is on the server."),
+        ("1.1 The merge never started.", "The merge never started."),
+        ("The build is red — here's the breakdown of the errors.", "The build is red."),
+        ("Open chrome://inspect and look at the worker.", "Open chrome inspect and look at the worker."),
         ("Still backward → I fix the axis first.", "Still backward: I fix the axis first."),
         ("Developer Portal → Bot → enable the intent → Save.", "Developer Portal, Bot, then enable the intent, Save."),
     ],
 )
-def test_hashes_and_arrows_leave_a_sentence(sentence, said):
+def test_what_is_only_for_the_eye_leaves_a_whole_sentence(sentence, said):
     assert ways_to_say(sentence)[0] == said
 
 
@@ -76,6 +85,7 @@ def test_hashes_and_arrows_leave_a_sentence(sentence, said):
         ("Which way?", "Which of the options in my reply do you want?"),
         ("Then restart the terminal.", "After the steps in my reply, restart the terminal."),
         ("Should I export this session?", ""),
+        ("Tell me and I'll do it.", ""),
         ("Should I commit all of these?", ""),
         ("Run the command in my reply, then do that again.", ""),
     ],
