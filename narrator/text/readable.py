@@ -7,6 +7,7 @@ from narrator.text import references
 from narrator.text.rewrite import Match, Rewrite, after, before
 
 MAX_PASSES = 8
+MAX_CHECK_WORDS = 4  # What has more before a cross is a clause, and no subject for "failed"
 
 _SIGN_NAMES = {
     "*": "star", "**": "double star", "->": "arrow", "=>": "arrow", "?.": "optional chaining", "?": "question mark",
@@ -64,6 +65,8 @@ def _status(match: Match) -> str:
         return " OK" if closes and is_verdict else " "
     if _SAYS_BAD.search(left + right):
         return " "
+    if closes and len(left.split()) > MAX_CHECK_WORDS:
+        return ": failed "
     return " failed " if left.strip() else "Failed: " if right.strip() else "Failed"
 
 

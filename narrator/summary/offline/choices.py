@@ -26,7 +26,7 @@ _TWO_CHOICES = re.compile(r"([^:,—;]{1,60}: )?([^:,—;]+), or ([^:,—;]+)\?"
 _WANTS_THING = re.compile(
     r"(?i)(?:^|, |\b(?:and|then|please|to|you|i) )"
     r"(?:check|open|confirm|provide|share|send|run|verify|add|set|use|visit|paste|configure|need(?: you)?(?: to)?"
-    r"|(?:send|give|show) me)\W$"
+    r"|type|(?:send|give|show) me)(?: exactly)?\W$"
 )
 _BARE_OFFER = re.compile(
     r"(?:(?:(?:Do you w|W)ant|Would you like) (?:me to|it|that)|Sh(?:all|ould) I)"

@@ -74,6 +74,7 @@ _HOLDS_BACK = re.compile(
     r"(?i)\b(?:why|explains it|happens|occurs|instructed|replying|say the word|(?:ask|tell) me|(?:are|is|were) all"
     r"|along|together|probably|always|simply|mainly|mostly|very \w+|able)$|, all$"
 )
+_COUNTS_ITS_PARTS = re.compile(r"(?i)(?:\S+ ){0,3}(?:two|three|four) [^:]*:\s(?!.*(?: and |;))")
 _ADJECTIVE_BEFORE_ANOTHER = re.compile(r"\b(?:an?|no) \w+, \w+(?:ed|ly) \w")
 _WAITS_FOR_CLAUSE = re.compile(
     r"(?i)(?:^(?:next, )?|, (?:and|or|but|then) )"
@@ -209,6 +210,8 @@ def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
     if re.match(r" (?:because|by|due to|as) ", tail) and len(words_of(head)) < MIN_WORDS_BEFORE_REASON:
         return not NEGATION.search(head) and not re.search(r"fail", head)
     if _ADJECTIVE_BEFORE_ANOTHER.search(" ".join(head.split()[-2:]) + tail[:30]):
+        return True
+    if _COUNTS_ITS_PARTS.match(head) and re.match(r",? and |; ", tail):
         return True
     wants_more = (is_asked or tail.startswith(":")) and grammar.wants_object(head)
     return wants_more or (head.endswith((" me", " you")) and tail.startswith(" to "))

@@ -12,15 +12,19 @@ WHICH = "Which of the options in my reply do you want?"
 
 # Nouns for what a reply can hold
 _THINGS = (
-    r"plan|changes?|fix(?:es)?|edits?|update|approach|direction|design|proposal|draft|commands?|steps?|script|query"
+    r"plan|approach|direction|design|proposal|draft|commands?|steps?|script|query"
     r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|secrets|variables"
     r"|configuration|patch|prompt|text"
 )
+# After any other verb, as in "commit these changes", they are already in the files
+_PROPOSED_EDITS = r"\b((?i:apply|make|implement|approve|proceed with|go ahead with)) (?:this|that|these)"
+_EDITS = r"changes?|fix(?:es)?|edits?|updates?"
 _END = r"(?=[.?]$|[,;]| —| (?:now|next|first|too|for|while|and|or|before|after|when|to|in|on|at|from|manually)\b)"
 _REWORDINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        rf"\b(?:this|that|these) ((?:(?!the |an? )[\w-]+ ){{0,2}}(?:{_THINGS})){_END}": r"the \1 in my reply",
+        rf"\b(?:this|that|these) ((?:(?!the |an? |your |my |our )[\w-]+ ){{0,2}}(?:{_THINGS})){_END}": r"the \1 in my reply",
+        rf"{_PROPOSED_EDITS} ((?:[\w-]+ ){{0,2}}(?:{_EDITS})){_END}": r"\1 the \2 in my reply",
         r"\b((?i:which|either)) of (?:these|those|them)(?: two| three)?\b": r"\1 of the options in my reply",
         rf"\b((?:steps?|option|phase) \d(?: and \d)?){_END}": r"\1 in my reply",
         r"\b((?:me to|(?i:shall|should) I) (?:do|proceed with|go ahead with|implement|apply|start on))"

@@ -37,8 +37,8 @@ def problem_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:
     said = saying.wordings_of(sentence, trouble.anchor)
     if first := anchor_in(re.split(r"[:;] | — ", sentence.markdown)[0]):  # Its first clause may be news enough
         said = said if first == trouble.anchor else [*said, *saying.wordings_of(sentence, first)]
-    if not said and trouble.anchor and not grammar.ends_open(sentence.cues):  # A lead-in is better than silence
-        said = wordings(saying.labelled(sentence), trouble.anchor)
+    if not said and trouble.anchor and sentence in reading.troubles and not grammar.ends_open(sentence.cues):
+        said = wordings(saying.labelled(sentence), trouble.anchor)  # A lead-in is better than silence
     if title := _title_needed(trouble):
         unlabelled = ((text.replace(f":{UNBREAKABLE}", ", ", 1), quality) for text, quality in said)
         return [Wording(f"{title}: {grammar.lower_first(text)}", quality) for text, quality in unlabelled]

@@ -38,7 +38,7 @@ _COMMITTED_AS = re.compile(
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
 _NEEDLESS_HASH = re.compile(
     rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
-    rf"|(?:(?<=ommitted)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on )"
+    rf"|(?:(?<=ommitted)|(?<=ommitted\*\*)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on | —)"
     rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}"
     r"|, commit(?=:$)"
 )

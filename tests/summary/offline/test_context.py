@@ -58,6 +58,7 @@ def test_a_question_about_something_unsaid_says_where_to_look():
             "A plan is one of two things.\n\n- **A:** A plan is shared by all sites.\n- **B:** A plan is for one site.",
             "B:",
         ),
+        (f"Added archives.{FILLER}The list now shows corrupted files like this:\n\n```\nx !BAD\n```", "like this"),
         (f"There are uncommitted changes.{FILLER}These changes are still uncommitted.", "still uncommitted"),
         (f"Split the importer.{FILLER}Build caches—including `dist/` and `out/`—were not removed.", "Build caches."),
     ],
