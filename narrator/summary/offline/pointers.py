@@ -16,15 +16,17 @@ _THINGS = (
     r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|secrets|variables"
     r"|configuration|patch|prompt|text"
 )
-# After any other verb, as in "commit these changes", they are already in the files
-_PROPOSED_EDITS = r"\b((?i:apply|make|implement|approve|proceed with|go ahead with)) (?:this|that|these)"
+# A reply holds edits only until they are carried out: "commit these changes" means the files.
 _EDITS = r"changes?|fix(?:es)?|edits?|updates?"
+_CARRIES_OUT = r"apply|make|implement|approve|proceed with|go ahead with"
+_THIS = r"(?:this|that|these)"
+_DESCRIBED = r"(?:(?!(?:the|an?|your|my|our) )[\w-]+ ){0,2}"
 _END = r"(?=[.?]$|[,;]| —| (?:now|next|first|too|for|while|and|or|before|after|when|to|in|on|at|from|manually)\b)"
 _REWORDINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        rf"\b(?:this|that|these) ((?:(?!the |an? |your |my |our )[\w-]+ ){{0,2}}(?:{_THINGS})){_END}": r"the \1 in my reply",
-        rf"{_PROPOSED_EDITS} ((?:[\w-]+ ){{0,2}}(?:{_EDITS})){_END}": r"\1 the \2 in my reply",
+        rf"\b{_THIS} ({_DESCRIBED}(?:{_THINGS})){_END}": r"the \1 in my reply",
+        rf"\b((?i:{_CARRIES_OUT})) {_THIS} ({_DESCRIBED}(?:{_EDITS})){_END}": r"\1 the \2 in my reply",
         r"\b((?i:which|either)) of (?:these|those|them)(?: two| three)?\b": r"\1 of the options in my reply",
         rf"\b((?:steps?|option|phase) \d(?: and \d)?){_END}": r"\1 in my reply",
         r"\b((?:me to|(?i:shall|should) I) (?:do|proceed with|go ahead with|implement|apply|start on))"
