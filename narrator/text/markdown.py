@@ -1,7 +1,7 @@
 """A Markdown document as a flat list of blocks, with their inline markup left in."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from markdown_it import MarkdownIt
@@ -15,6 +15,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
 _PARSER.enable("table").disable(["inline", "text_join", "lheading"])
 # It pads every row to the table's width, at a cost far beyond the text's length. Without this line, a table is prose.
 _WIDE_TABLE_RULE = re.compile(rf"(?m)^[ \t>|]*+(?:[ \t:-]++\|){{{MAX_COLUMNS + 1}}}.*")
+_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +31,14 @@ def blocks(document: str) -> list[Block]:
     enclosing: list[str] = []
     cells: list[str] = []
     opens_item = False
+    next_number, list_end = 0, 0  # Of the latest numbered list
     for token in _PARSER.parse(_WIDE_TABLE_RULE.sub("", document)):
+        if token.type == "list_item_open" and enclosing == ["ol"]:
+            if int(token.info) == next_number:
+                found[list_end:] = _indented(found[list_end:])
+            next_number = int(token.info) + 1
+        elif token.type == "list_item_close" and enclosing == ["ol", "li"]:
+            list_end = len(found)
         if token.nesting == 1:
             enclosing.append(token.tag)
             opens_item = opens_item or token.tag == "li"
@@ -49,3 +57,12 @@ def blocks(document: str) -> list[Block]:
             found.append(Block(kind, token.content, enclosing.count("li")))
             opens_item = False
     return found
+
+
+def _indented(between_items: list[Block]) -> list[Block]:
+    """Writers forget to indent what goes on under a numbered item. A title there starts a group of its own."""
+    prose = [block for block in between_items if block.kind != "code"]
+    has_title = any(block.kind == "heading" or _BOLD_LINE.fullmatch(block.text) for block in prose)
+    if has_title or (prose and between_items[-1].text.endswith(":")):
+        return between_items
+    return [replace(block, depth=block.depth + 1) for block in between_items]

@@ -46,6 +46,8 @@ def _link(match: Match) -> str:
             if re.search(rf"(?i)\b{kind}(?: [\w ]{{1,12}}:)? $", before(match))
             else f"{kind} #{numbered[2]}"
         )
+    elif host in _CODE_HOSTS and re.fullmatch(r"[\w.-]+/[\w.-]+/?", path):
+        name = path.rstrip("/").removesuffix(".git")
     else:
         name = host
     return name + match[1][len(address) :]
@@ -97,7 +99,8 @@ def _hash(match: Match) -> str:
 
 
 def _hashes(match: Match) -> str:
-    return "some hashes" if before(match).strip() else "Some hashes"
+    kind = "commits" if re.search(r"(?i)\b(?:push|commit|merg)", before(match, 60)) else "hashes"
+    return f"some {kind}" if before(match).strip() else f"Some {kind}"
 
 
 _HASHES = rf"(?:{HASH}|\d{{7,8}})(?:(?:, and |, | and |\.\.\.?){HASH}){{0,20}}\b"

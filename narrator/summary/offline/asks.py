@@ -50,6 +50,7 @@ _OFFERS_REPAIR = any_of(r"me to (?:fix|correct|revert|retry)")
 _GO_AHEAD = any_of(r"proceed|continue|go ahead|move (?:on|to)|(?:start|begin|for) (?:the )?implement\w*|approve")
 _HINT = any_of(
     r"if (?:you (?:would )?(?:want|like|prefer|rather|wish)|helpful|useful|needed)\b.*\bi (?:can|will|could)",
+    r"say (?:ok|yes|go) and i will (?:commit|push|open)",
     r"i (?:can|could)\b.*\bif (?:you|that|helpful|useful)|say the word|let me know if you (?:want|would|need)",
 )
 _OPTIONAL = any_of(
@@ -70,7 +71,7 @@ _ASKS_ACTION = any_of(
     r"wait for (?:you|your)",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
     r"i (?:will |still |just |would )?need "
-    rf"(?:you|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
+    rf"(?:you|either|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
     r"still needs? credentials|needs? to be (?:run|done|set|approved) (?:manually|by you)|needs? (?:\w+ ){1,3}from you",
     r"(?:once|after|when|as soon as) you [^,]{1,80}, (?:i|we) (?:will|can)",
     r"if you (?:can )?(?:share|provide|send|paste|give|grant|point)",
@@ -196,7 +197,7 @@ def _question(sentence: Sentence, before: Sequence[Sentence], did_work: bool, is
 def _request(sentence: Sentence, did_work: bool, is_held_up: bool, is_closing: bool) -> Ask | None:
     """An ask without a question mark."""
     cues = sentence.cues
-    if _DUTY_TITLE.search(sentence.label_cues):
+    if _DUTY_TITLE.search(sentence.label_cues) or (sentence.hands_over and not cues.startswith("if ")):
         return Ask(sentence, Urge.ACTION)
     for rule, urge in ((_ASKS_ACTION, Urge.ACTION), (_ASKS_DECISION, Urge.DECISION)):
         if match := rule.search(cues):

@@ -26,7 +26,7 @@ _TWO_CHOICES = re.compile(r"([^:,—;]{1,60}: )?([^:,—;]+), or ([^:,—;]+)\?"
 _WANTS_THING = re.compile(
     r"(?i)(?:^|, |\b(?:and|then|please|to|you|i) )"
     r"(?:check|open|confirm|provide|share|send|run|verify|add|set|use|visit|paste|configure|need(?: you)?(?: to)?"
-    r"|type|(?:send|give|show) me)(?: exactly)?\W$"
+    r"|type|(?:send|give|show|tell) me)(?: exactly)?\W$"
 )
 _BARE_OFFER = re.compile(
     r"(?:(?:(?:Do you w|W)ant|Would you like) (?:me to|it|that)|Sh(?:all|ould) I)"
@@ -37,7 +37,8 @@ _PROPOSES = re.compile(
     r"|The (?:\w+ )?fix (?:is|would be) to )(.*)\."
 )
 _WANTS_THINGS = any_of(r"need|needs|require|provide|send|share|give|paste|tell|confirm|missing|set|add")
-_OFFERS_WAYS = any_of(r"could|can(?=:)|either|or|might")
+_OFFERS_WAYS = any_of(r"could|can(?=:)|either|or|might|i will(?![^,]*\bneed)[^,—;]*(?=:$)")
+_ADVISES = any_of(r"i would(?! need| like)")
 _WANTS_ANY = opening(r"(?:do you )?want (?:either|any)")
 _ASKS_PREFERENCE = any_of(r"want|like|prefer|proceed|should|shall")
 
@@ -96,8 +97,8 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
         yield from with_items(stems[0].removesuffix(" either"), options, "or", mark, runs_on=True)
     else:
         yield from (wording for stem in stems for wording in with_items(stem, options, "or", mark))
-    if stems[0].endswith((" can", " could")):
-        return  # "If you like, I can:" must not become a question
+    if stems[0].endswith((" can", " could")) or (ask.is_lead_in and _ADVISES.search(ask.cues)):
+        return  # "If you like, I can:" and "I would do one of these:" must not become questions
     is_preference = not ask.is_question or _ASKS_PREFERENCE.search(ask.cues)
     is_brief = len(briefer(stems[0]).split()) < 5
     if is_preference and not is_brief and not any(option.cues.startswith("if ") for option in options):

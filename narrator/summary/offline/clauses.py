@@ -33,7 +33,8 @@ _OPENER = re.compile(
 )
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
 _PLACE = re.compile(
-    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s)(?<!point) (?:in|at|inside) [\w.-]+\.[a-z]{1,5}"
+    r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s)(?<!point) (?:in|at|inside) [\w.-]+"
+    r"\.(?!(?:com|org|net|io|dev|app|ai)\b)[a-z]{1,5}"
     r"(?::[\d-]+|,? lines? [\d-]+)?(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
 )
 # A link after the sentence proper
@@ -85,7 +86,9 @@ _LAST_CLAUSE = re.compile(r".*(?:[:;—]|, (?:and|but|so|which|because))\s")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
-_DANGLING = re.compile(r",? (?:by running|because|since|so that|due to|such as|including|or|and|then)$")
+_DANGLING = re.compile(
+    r",? (?:by running|because|since|so that|due to|such as|including|or|and|then)$|[,—] ?at (?:minimum|least)$"
+)
 _ANNOUNCES_REST = re.compile(r"(?: —|,|;) (?:so |and )?here(?:['’]s| is| are) (?:the|a|my|what|how|why) [^:]*$")
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
@@ -130,6 +133,7 @@ def phrase_heads(phrase: str) -> list[str]:
     cuts |= {m.start() for m in _JOINT.finditer(phrase) if phrase[m.end() :].split(" ")[0] in VERBS}
     cuts |= {m.start() for m in _PHRASE.finditer(phrase) if not _ends_in_verb(words_of(phrase[: m.start()]))}
     heads = (phrase[:cut] for cut in sorted(cuts, reverse=True))
+    heads = (head for head in heads if not _is_in_series(head, phrase[len(head) :]))
     return [phrase, *(h for h in heads if " " in h and not grammar.ends_open(h) and not re.fullmatch(r"\w+ it", h))]
 
 

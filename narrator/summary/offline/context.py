@@ -24,6 +24,11 @@ _GOES_ON = any_of(
     r"^(?:this|that) \w+s|^then|^fixed by",
 )
 _POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(?: ([\w-]+))?)")
+_PROMISES = re.compile(
+    r"(?:What I\b|(?:One|Two|Three|Four|A few|A couple of|Several) (?:[\w-]+ ){0,2}"
+    r"(?:things?|steps?|causes|reasons|ways|options|paths|questions?|points|notes?|caveats?)"
+    r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for)\b))(?:(?! is | are | was | were )[^:—])*\.$"
+)
 _ROUTINE = re.compile(r"(?i)\b(?:commit|push|merge|deploy) (?:it|this|them|these)\b")  # The work, whatever it was
 _IN_MY_REPLY = re.compile(r"\bthe (?:\S+ ){1,3}in my reply")
 _WORD = re.compile(r"\b(?!(?:the|th[eo]se|this|that|and|are|was|were|has|have|for|with|now|still)\b)[a-z]{3,}")
@@ -71,6 +76,11 @@ def has_loose_pronoun(text: str) -> bool:
 def goes_on(text: str) -> bool:
     """From something before it, as "The rest can wait" does."""
     return bool(_GOES_ON.search(text.lower()))
+
+
+def only_promises(text: str) -> bool:
+    """As "Two things to know before you start" and "What I can't verify" do, with nothing after them."""
+    return bool(_PROMISES.match(text))
 
 
 def is_bare_question(text: str) -> bool:

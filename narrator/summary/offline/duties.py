@@ -30,7 +30,7 @@ class Duties:
             self.setbacks = {sentence for sentence, trouble in reading.troubles.items() if trouble.kind is Kind.SETBACK}
             self.setbacks |= {s for s in reading.sentences if max(chances.problem[s], chances.setback[s]) > CERTAIN}
         if self.setbacks:
-            self.notices[Duty.PROBLEM] = "There is a problem."
+            self.notices[Duty.PROBLEM] = "My reply describes a problem."
         if verdict.needs_user:
             sayable = {piece.sentence: chances.ask[piece.sentence] for piece in shortlist if "ask" in piece.roles}
             self.asks = {ask for ask, chance in sayable.items() if chance >= RIVAL_SHARE * max(sayable.values())}

@@ -113,6 +113,8 @@ def _is_label(text: str) -> bool:
     cues = ASIDE.sub("", cues_of(text))
     if ANNOUNCEMENT.fullmatch(cues) or re.match(r"(?:what|why|how) ", cues):
         return "?" not in cues
+    if re.fullmatch(r"(?:\w+ )?(?:issue|problem|bug|cause)s? (?:found|identified|detected)", cues):
+        return True
     if cues.startswith("please "):
         return False
     return "?" not in cues and (len(cues.split()) < 3 or grammar.is_title_case(text) or not grammar.is_clause(cues))

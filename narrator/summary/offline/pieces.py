@@ -11,6 +11,8 @@ from narrator.summary.offline.budget import fits
 from narrator.summary.offline.chances import Chance, Chances
 from narrator.summary.offline.choices import ask_wordings, whole_ask
 from narrator.summary.offline.clauses import Wording, wordings
+from narrator.summary.offline.context import only_promises
+from narrator.summary.offline.cues import ASIDE
 from narrator.summary.offline.digests import digests
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.options import options_of
@@ -58,9 +60,11 @@ def pieces(reading: Reading, chances: Chances, did_work: bool) -> Shortlist:
     found: dict[Sentence, dict[str, Piece]] = {}
     for role, sentence, said in _worded(reading, chances, did_work):
         for text, quality in said:
-            if quality >= MIN_QUALITY * (role == "result") and fits(text):
+            if quality >= MIN_QUALITY * (role == "result") and fits(text) and not only_promises(text):
                 by_text = found.setdefault(sentence, {})
-                by_text.setdefault(text, Piece(sentence, text, quality, frozenset()))
+                without_aside = by_text.get(ASIDE.sub("", text))
+                roles = without_aside.roles if without_aside else frozenset()
+                by_text.setdefault(text, Piece(sentence, text, quality, roles))
                 for other, piece in by_text.items():
                     if other == text or (role == "problem" and other.startswith(text[:-1])):
                         by_text[other] = piece._replace(roles=piece.roles | {role})

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from narrator.summary.offline.clauses import Wording
 
 WHICH = "Which of the options in my reply do you want?"
+_AFTER_STEPS = "After the steps in my reply, "
 
 # Nouns for what a reply can hold
 _THINGS = (
@@ -33,7 +34,7 @@ _REWORDINGS = tuple(
         rf" (?:this|that|these|those){_END}": r"\1 what my reply describes",
         r"\b((?:me to|(?i:shall|should) I) (?:proceed|go ahead))(?=\?$)": r"\1 with what my reply describes",
         r"^(?:Which(?: \w+)?|(?:Which|What)(?: \w+)? (?:do|would) you (?:prefer|want))\?$": WHICH,
-        r"^(?:Then|After that,|Once that(?:['’]s| is) \w+,) ": "After the steps in my reply, ",
+        r"^(?:Then|After that,|Once (?:that(?:['’]s| is) \w+|you(?:['’]ve| have) done th\w+),) ": _AFTER_STEPS,
     }.items()
 )
 

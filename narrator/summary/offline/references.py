@@ -18,12 +18,13 @@ _POINTS_BELOW = re.compile(
 _NAMES_BELOW = re.compile(
     r"(?i)\b(?:this|these|the following) ((?:[\w-]+ ){0,2}(?:commands?|steps?|script|query|lines?|snippet))\b"
 )
+_COUNTS_BELOW = re.compile(r"\b((?:do|need) (?:one|two|three|four|a few) (?:\w+ ){0,2}(?:things?|steps?))(?=\.$)")
 _ON_THE_PAGE = re.compile(
     r"\b(the (?:\S+ ){0,2}(?:commands?|steps?|lines?|code|text|plan|content|list|options?|table)) (?:above|below)\b"
 )
 _ASKS = re.compile(r"(?i)(?:can|could|would) you ")
 _MENU_PATH = re.compile(
-    r"(?i:\b(?:go to|open|under|in|click|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}"
+    r"(?i:\b(?:go to|open|under|in|click|use|choose|select|navigate to)) [^→,;]{1,70} → \W{0,2}[A-Z].{0,200}"
     r"|(?<=[a-zA-Z*`)]) → [*`]{0,2}[A-Za-z][^→.;]{0,60} → \W{0,2}[A-Za-z].{0,200}"
 )
 _ARROW_BEFORE_CLAUSE = re.compile(r" → (?=(?:I|we|you|it|[a-z]+s (?:at|to|the|an?|in))\b)")
@@ -36,18 +37,20 @@ _COMMITTED_AS = re.compile(
     rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
 )
 _COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
+_COMMIT_AS_STATUS = re.compile(rf"(?<= [—–-] )commit {_HASH}(?=\.|$)")
 _NEEDLESS_HASH = re.compile(
     rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
     rf"|(?:(?<=ommitted)|(?<=ommitted\*\*)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on | —)"
     rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}"
-    r"|, commit(?=:$)"
+    rf"|(?<=commit), {_HASH},|, commit(?=:$)"
 )
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?|\w['’]s )(?<![Ii]t['’]s ){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
-_LINK_TO_SAME = re.compile(r"(#(\d{1,9})(?: \w+ed)?\W{0,3}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
+_LINK_TO_SAME = re.compile(r"(#(\d{1,9})\b[^:#]{0,60}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
+_LINK_HERE = re.compile(r"\bhere:(?= <?https?://)")
 _OPTION = re.compile(
     r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|if|and|plus|first|now)\b)"
 )
@@ -56,12 +59,12 @@ _OPTION = re.compile(
 def in_words(markdown: str) -> str:
     text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", _HASH_BEFORE_TITLE.sub("", markdown)))
     text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
-    text = _COMMIT_NAMED.sub(r"\1", text)
+    text = _COMMIT_NAMED.sub(r"\1", _COMMIT_AS_STATUS.sub("committed", text))
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
     text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
     text = _ARROW_BEFORE_CLAUSE.sub(": ", text)
-    text = _LINK_TO_SAME.sub(r"\1", text)
+    text = _LINK_HERE.sub("at", _LINK_TO_SAME.sub(r"\1", text))
     text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
 
@@ -90,6 +93,7 @@ def with_code(lead_in: str, code: str) -> str | None:
 def without_pointing(lead_in: str) -> str:
     """The ear cannot look below "Add this to your profile:"."""
     lead_in = _NAMES_BELOW.sub(r"the \1 in my reply", lead_in)
+    lead_in = _COUNTS_BELOW.sub(r"\1, which my reply describes", lead_in)
     lead_in = re.sub(r"\b(?:like this|as follows)(?=\.$)", "as my reply shows", lead_in)
     return _POINTS_BELOW.sub(lambda order: f"{order[1]} what my reply shows", lead_in)
 

@@ -25,6 +25,7 @@ _EMPTY_LABEL = re.compile(
     r"|(?:two|three|four|a few|a couple of|several) (?:\w+ )?(?:things|notes|points)\b.*|specifically|concretely"
     r"|p\d|high|medium|low|critical|major|minor|(?:step|phase|fix|change|part|point) [\d.-]+.*)"
 )
+_MERE_ASIDE = re.compile(r" \((?![^()]*(?:\bnot|n['’]t|\bcannot|\bfailed)\b)[^()]*\)$")
 _ESSENTIAL_LABEL = any_of(
     r"before|previously|old|if|when|without|not|cons?|pros?|^commit$|example|option|proposed|expected"
 )
@@ -66,7 +67,7 @@ def _anchored(sentence: Sentence, anchor: str) -> list[Wording]:
 def labelled(sentence: Sentence) -> str:
     """With as much of its label as it needs to stand alone."""
     plain, cues, label_cues = sentence.plain, sentence.cues, sentence.label_cues
-    label = readable(re.sub(r" \([^()]*\)$", "", sentence.label)).strip().rstrip(".:")
+    label = readable(_MERE_ASIDE.sub("", sentence.label)).strip().rstrip(".:")
     if not label or not plain or _EMPTY_LABEL.fullmatch(label_cues) or (label == "Commit" and ": " in plain):
         return plain
     if CODE in label_cues or "#" in label:

@@ -35,6 +35,7 @@ class Sentence:
     parent: "Sentence | None" = None  # What introduces its list
     items: list["Sentence"] = field(default_factory=list)  # The first sentence of each item that it introduces
     before_code: bool = False
+    hands_over: bool = False  # Its command opens with "!", which Claude Code's user types to run one
     is_stressed: bool = False  # Opens in bold
     is_numbered: bool = False
     is_ticked: bool | None = None
@@ -151,6 +152,7 @@ def _sentences(line: Line, number: int) -> list[Sentence]:
 
 
 def _attach(code: str, lead_in: Sentence) -> None:
+    lead_in.hands_over = code.startswith("! ")
     if finished := references.with_code(lead_in.markdown, code):
         lead_in.markdown = finished
     else:

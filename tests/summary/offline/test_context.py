@@ -136,3 +136,32 @@ def test_facts_and_steps_are_not_offered_as_a_choice(listed, ask):
 
 def test_a_shortened_command_cannot_be_taken_for_the_whole():
     assert "the git push origin command" in said("Please run `git push origin --delete release/2031-spring-freeze`.")
+
+
+@pytest.mark.parametrize(
+    ("message", "heard"),
+    [
+        ("**Critical issue found**: the disk is full. That is why the build hangs." + FILLER, "disk is full"),
+        ("Pushed the branch." + FILLER + "**Next step (I can't do this without `gh`):** open the PR.", "can't do this"),
+        ("The bundle is stale." + FILLER + "If you say yes, I'll do three things:\n\n```\nA\n```", "my reply"),
+    ],
+)
+def test_an_announcement_is_not_said_in_place_of_its_news(message, heard):
+    assert heard in said(message)
+
+
+def test_things_are_not_counted_without_one_being_said():
+    causes = "\n\n".join(f"{n}. **It may be a {cause}.** {FILLER.strip()}" for n, cause in ((1, "draft"), (2, "lock")))
+    assert "causes" not in said(f"The page asks visitors to log in.\n\nTwo likely causes, and the fix:\n\n{causes}")
+
+
+def test_a_numbered_list_goes_on_after_text_that_was_not_indented():
+    options = (f"{n}. **{name}**:\n```\nlayout\n```\nThe apps call it." for n, name in ((1, "Library"), (2, "Service")))
+    briefing = said("You have two options:\n\n" + "\n\n".join(options) + "\n\nWhich approach fits you?")
+    assert briefing.lower().endswith("library or service?")
+
+
+def test_the_agent_s_own_steps_are_not_given_as_orders():
+    steps = "- create the skill folder\n- add the reference pages\n- update the workflow\n- validate both skills"
+    briefing = said(f"I can't edit files in plan mode.\n\nOnce you switch modes, I'll carry out the plan:\n\n{steps}")
+    assert "Create the skill" not in briefing

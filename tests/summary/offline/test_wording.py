@@ -74,7 +74,7 @@ def test_an_ask_takes_in_what_it_points_to(message, ending):
 def test_an_ask_and_a_setback_that_cannot_be_shortened_are_still_mentioned():
     words = " ".join(["very"] * 40)
     message = f"Added the shared scheduler clock. I could not {words} finish. Is it {words} urgent?"
-    assert said(message) == "Added the shared scheduler clock. There is a problem. I have a question for you."
+    assert said(message) == "Added the shared scheduler clock. My reply describes a problem. I have a question for you."
 
 
 def test_counted_parts_are_named():
