@@ -96,6 +96,7 @@ _THEN_MINE = re.compile(r"(?!let me|say the word|or )(.{1,120}?),? (?:and|then|s
 _PRECONDITION = re.compile(r"(?:before|to (?:finish|complete|unblock|continue)|for (?:it|this) to)\b[^,]*, (.*)")
 _DUTY_TITLE = any_of(
     r"action (?:required|needed)|manual steps?|required (?:setup|steps?|actions?)|what (?:i need(?! to)|you need)",
+    r"things? you (?:should|must) do|what only you can|^your (?:step|part)",
     r"you need to|(?:steps?|left|to do) for you|on you|your (?:move|turn)",
     r"on your (?:side|end)|needs? (?:from )?you|must be (?:configured|set)",
 )

@@ -170,18 +170,25 @@ EXCUSED = any_of(
     r"pre-?existing|unrelated|(?<!still )flaky|harmless|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
     r"before my|on main too|also fails? on",
 )
+_SECRET = r"(?:keys?|tokens?|passwords?|secrets?|credentials?)"
+EXPOSED_SECRET = any_of(
+    rf"^(?:please )?(?:rotate|revoke) (?:that|those|(?:the|your)(?=.* now)) (?:\S+ ){{0,2}}{_SECRET}",
+    rf"{_SECRET} (?:is|are|was|were|got|has been|have been) (?:now |also )?(?:leaked|exposed|compromised)",
+    rf"{_SECRET} (?:is|are|ended up) (?:now |also )?in (?:\S+ ){{0,3}}(?:transcripts?|git history)",
+)
 CROSS = re.compile("[❌✗✘⛔🔴⏳⬜🚧]")
 
 SETBACK_TITLE = any_of(
     r"blockers?|blocked|not (?:yet )?(?:done|working|fixed|implemented|completed?)|unresolved|incomplete",
     r"still (?:failing|broken|to do|open|missing)|remaining (?:issues?|work|failures?|problems?)",
     r"^\W*(?:remaining|to ?do|left to do|open|outstanding|pending)\W*$",
-    r"what is (?:left|missing|not working|failing|broken)",
+    r"what is (?:left|missing|not working|failing|broken)|what still (?:blocks|fails)",
 )
 CAVEAT_TITLE = any_of(
     r"caveats?|(?:important|known) limits?|limitations?|heads[ -]up|known (?:issues?|gaps?)",
     r"^\W*(?:warnings?|breaking(?: changes?)?|important(?: note| for .*)?)\W*$",
     r"(?:one|the|a) (?:catch|gotcha|wrinkle|snag|downside|gap)|worth (?:flagging|knowing|noting)|to (?:flag|watch)",
+    r"things? (?:you should|to) know|^\W*open,",
     r"be aware|(?:residual|remaining) (?:gaps?|risks?)|behaviou?r(?:al)? change|not (?:run|tested|verified|covered)",
 )
 HISTORY_TITLE = any_of(

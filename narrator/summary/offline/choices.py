@@ -124,6 +124,8 @@ def _with_steps(ask: Sentence, alone: list[Wording], steps: list[Sentence]) -> I
 def _can_be_listed(ask: Sentence, steps: Sequence[Sentence]) -> bool:
     """Orders and names can be strung together. A mix of conditions, settings and menus cannot."""
     titles = [phrase_heads(title_of(step))[0] for step in steps[:MAX_OPTIONS]]
+    if any(" → " in step.markdown for step in steps):
+        return False
     are_names = all(
         len(title.split()) < 7 and " = " not in title and "?" not in s.cues
         for title, s in zip(titles, steps, strict=False)

@@ -27,7 +27,7 @@ AMPLE_WORDS = 16  # What a sentence says beyond these adds little
 _OPENER = re.compile(
     r"(?:(?:so|also|and|but|however|ok(?:ay)?|well|honestly|actually|basically|additionally|finally|overall|in short"
     r"|in summary|that said|separately|anyway|concretely|meanwhile|either way|by the way|to be clear|specifically"
-    r"|(?:looking|based on) [^,]{1,45})(?:[,:]|\.\.\.|…| —) "
+    r"|just so you know|(?:looking|based on) [^,]{1,45})(?:[,:]|\.\.\.|…| —) "
     r"|(?:ok so|ok(?= th)|actually|also|so|and|but|plus|(?:please )?note that) (?!that|far))+",
     re.I,
 )
@@ -81,7 +81,9 @@ _WAITS_FOR_CLAUSE = re.compile(
     r"(?i)(?:^(?:next, )?|, (?:and|or|but|then) )"
     r"(?:if|when(?:ever)?|where(?:ver)?|every time|once|after|before|on|in|from|with|for)\b(?:[^,]|, and )*$"
 )
-_OPENS_WITH_SETTING = re.compile(rf"(?i)(?:{'|'.join(sorted(grammar.SUBORDINATORS | grammar.PREPOSITIONS))})\b[^,]*, ")
+_OPENS_WITH_SETTING = re.compile(
+    rf"(?i)\b(?:{'|'.join(sorted(grammar.SUBORDINATORS | grammar.PREPOSITIONS))})\b[^,]*, "
+)
 _LAST_CLAUSE = re.compile(r".*(?:[:;—]|, (?:and|but|so|which|because))\s")
 _RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")

@@ -25,9 +25,9 @@ _GOES_ON = any_of(
 )
 _POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(?: ([\w-]+))?)")
 _PROMISES = re.compile(
-    r"(?:What I\b|(?:One|Two|Three|Four|A few|A couple of|Several) (?:[\w-]+ ){0,2}"
-    r"(?:things?|steps?|causes|reasons|ways|options|paths|questions?|points|notes?|caveats?)"
-    r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for)\b))(?:(?! is | are | was | were )[^:—])*\.$"
+    r"(?:What I\b|Things (?:you|to)\b|(?:One|Two|Three|Four|A few|A couple of|Several) (?:[\w-]+ ){0,2}"
+    r"(?:things?|steps?|causes|reasons|ways|options|paths|questions?|points|notes?|caveats?|heads-up)"
+    r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for|on)\b))(?:(?! is | are | was | were )[^:—])*\.$"
 )
 _ROUTINE = re.compile(r"(?i)\b(?:commit|push|merge|deploy) (?:it|this|them|these)\b")  # The work, whatever it was
 _IN_MY_REPLY = re.compile(r"\bthe (?:\S+ ){1,3}in my reply")

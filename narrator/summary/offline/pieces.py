@@ -20,6 +20,7 @@ from narrator.summary.offline.pointers import pointing_wordings
 from narrator.summary.offline.problems import may_tell, problem_wordings
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.trouble import GRAVE, SERIOUS, Kind
 
 LIKELIEST = 4
 MIN_CHANCE = 0.007
@@ -89,7 +90,7 @@ def _worded(reading: Reading, chances: Chances, did_work: bool) -> Iterator[tupl
     lead = [reading.lead] if reading.lead else []
     for result in dict.fromkeys((*lead, *results, *context)):
         if result not in options and not (result.index and (result in asks or work.is_green(result))):
-            yield "result", result, _result_wordings(result, did_work)
+            yield "result", result, _result_wordings(result, reading, did_work)
     for status in filter(work.is_bare_status, sentences[:2]):
         yield "result", status, wordings(status.plain)
     if green := min(filter(_tells_green, sentences), key=fluency.awkwardness, default=None):
@@ -130,8 +131,11 @@ def _may_ask(sentence: Sentence, chance: float, reading: Reading) -> bool:
 def _problems(reading: Reading, chances: Chances, options: set[Sentence]) -> list[Sentence]:
     likely = _likeliest({s: chance for s, chance in chances.problem.items() if may_tell(s, reading)})
     likely += [s for s in list(chances.any_problem)[:2] if chances.any_problem[s] > LIKELY and may_tell(s, reading)]
-    gravest = sorted(reading.troubles.values(), key=lambda trouble: -trouble.gravity)[:1]
-    return [s for s in dict.fromkeys((*likely, *(trouble.sentence for trouble in gravest))) if s not in options]
+    troubles = sorted(reading.troubles.values(), key=lambda trouble: -trouble.gravity)
+    gravest = (*troubles[:1], *[trouble for trouble in troubles if trouble.kind is Kind.SETBACK][:1])
+    found = dict.fromkeys((*likely, *(trouble.sentence for trouble in gravest)))
+    grave = {trouble.sentence for trouble in troubles if trouble.gravity >= GRAVE}  # Even in an ask's list
+    return [s for s in found if s not in options - grave]
 
 
 def _ask_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:
@@ -140,8 +144,10 @@ def _ask_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:
     return [*said, *pointing_wordings(said)]
 
 
-def _result_wordings(sentence: Sentence, did_work: bool) -> Sequence[Wording]:
-    said = saying.wordings_of(sentence)
+def _result_wordings(sentence: Sentence, reading: Reading, did_work: bool) -> Sequence[Wording]:
+    trouble = reading.troubles.get(sentence)
+    is_qualified = trouble and trouble.gravity >= SERIOUS and not sentence.index
+    said = saying.wordings_of(sentence, trouble.anchor if trouble and is_qualified else "")
     if did_work and re.match(r"this (?:also |now )?(?!is|was|means)(?:\w+s|should|will) ", sentence.cues):
         return [*said, *(Wording(re.sub("^This", "The change", text), quality * 0.95) for text, quality in said)]
     return said

@@ -28,6 +28,7 @@ _REWORDINGS = tuple(
     for pattern, replacement in {
         rf"\b{_THIS} ({_DESCRIBED}(?:{_THINGS})){_END}": r"the \1 in my reply",
         rf"\b((?i:{_CARRIES_OUT})) {_THIS} ({_DESCRIBED}(?:{_EDITS})){_END}": r"\1 the \2 in my reply",
+        rf"^Run (?:those|these|them){_END}": "Run the commands in my reply",
         r"\b((?i:which|either)) of (?:these|those|them)(?: two| three)?\b": r"\1 of the options in my reply",
         rf"\b((?:steps?|option|phase) \d(?: and \d)?){_END}": r"\1 in my reply",
         r"\b((?:me to|(?i:shall|should) I) (?:do|proceed with|go ahead with|implement|apply|start on))"

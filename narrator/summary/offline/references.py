@@ -10,7 +10,9 @@ _RUN_THIS = re.compile(
     r"((?: (?:in|from|on|to|yourself|first|now|again|once)\b.*)?):$",
     re.I,
 )
-_CHECK_WITH_STATUS = re.compile(r"(`[^`]+`) \(((?:fail|pass|timed out|not run|blocked)(?:[^()]|\([^()]*\))*)\)(?=\.?$)")
+_CHECK_WITH_STATUS = re.compile(
+    r"(`[^`]+`) \*?\(((?:fail|pass|timed out|not run|blocked)(?:[^()]|\([^()]*\))*)\)(?:\.?\*)?(?=\.?$)"
+)
 _POINTS_BELOW = re.compile(
     r"(?i)\b(do|add|paste|put|use|apply|set|submit|enter|run|type|try) (?:this|these|the following)"
     r"(?=\W*$| — | (?:in|into|to|on|at|from|now|first|once|again)\b)"
@@ -46,7 +48,7 @@ _NEEDLESS_HASH = re.compile(
 )
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?|\w['’]s )(?<![Ii]t['’]s ){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
-    rf"(?:^|(?<=\. )Commit: |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
+    rf"(?:^|(?<=\. )(?:Commit|(?:Latest|New) commit): |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
 )
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
 _LINK_TO_SAME = re.compile(r"(#(\d{1,9})\b[^:#]{0,60}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")

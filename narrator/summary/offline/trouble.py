@@ -28,6 +28,7 @@ SERIOUS = 3.0
 LISTED = 3.5
 GRAVE = 4.0
 ADMITTED = 5.0
+URGENT = 20.0  # Enough to be said before any other caveat
 
 MAX_SHORT_REPORT_SENTENCES = 12  # A longer report denies many things in passing
 MAX_STATUS_SENTENCES = 8  # A longer message that opens with a failure is an explanation of it
@@ -87,6 +88,9 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_SHORT_REPORT_SENTENCES)
     found = []
     for sentence in filter(may_report, sentences):
+        if exposure := _exposure(sentence):
+            found.append(exposure)
+            continue
         if did_work:
             candidates = _in_report(sentence, report)
         else:
@@ -123,6 +127,14 @@ def may_report(sentence: Sentence) -> bool:
     is_quoted = sentence.kind == "quote" and not re.search(r"⚠|\[!|warning|note|caution", sentence.full_cues[:20])
     is_empty = re.fullmatch(r"\W*(?:none|n/a)\b.*", sentence.cues) and sentence.words < 4
     return not (is_title or is_quoted or is_empty or sentence.is_question or is_filler(sentence))
+
+
+def _exposure(sentence: Sentence) -> Trouble | None:
+    """A secret that got out does harm for as long as the user does not know."""
+    match = bad_news.EXPOSED_SECRET.search(harmful(sentence.full_cues))
+    if not match or is_supposed(sentence) or _NEGATIVE.search(match.string[: match.start()]):
+        return None
+    return Trouble(sentence, Kind.CAVEAT, URGENT, anchor_of(match))
 
 
 def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:

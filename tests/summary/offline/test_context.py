@@ -165,3 +165,21 @@ def test_the_agent_s_own_steps_are_not_given_as_orders():
     steps = "- create the skill folder\n- add the reference pages\n- update the workflow\n- validate both skills"
     briefing = said(f"I can't edit files in plan mode.\n\nOnce you switch modes, I'll carry out the plan:\n\n{steps}")
     assert "Create the skill" not in briefing
+
+
+@pytest.mark.parametrize(
+    ("warning", "heard"),
+    [
+        ("**Rotate that mail key now.** It was pasted into a prompt.", "Rotate that mail key"),
+        ("**The database password is in this session's transcript:** I read the file.", "password is in"),
+        ("The deploy token was exposed by the debug page.", "token was exposed"),
+    ],
+)
+def test_a_secret_that_got_out_is_said_before_any_other_caveat(warning, heard):
+    caveats = "- **The graph is still unfinished:** it isn't built.\n- I didn't run the slow tests on the new importer."
+    assert heard in said(f"Split the importer.{FILLER}Things you should know:\n\n- {warning}\n{caveats}")
+
+
+def test_the_opening_keeps_its_own_objection():
+    opening = "I connected the queue to the new page and wrote the report, but the queue has not been run end to end."
+    assert "not been run" in said(f"{opening}{FILLER}What's left:\n\n- Deployment, which needs the database address.")
