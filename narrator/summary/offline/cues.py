@@ -1,6 +1,7 @@
 """The form of a sentence that rules read, and the means to write rules for it."""
 
 import re
+from functools import lru_cache
 
 RECENT_TEXTS = 256  # Remembered by the slowest rules, which are asked about a text several times
 CODE = "§"  # Stands for inline code, links and quotations
@@ -33,6 +34,7 @@ def _masked(span: re.Match[str]) -> str:
     return CODE + " error" * bool(is_error) + "." * (span[0][-2] in ".!?" and span[0][0] != "`")
 
 
+@lru_cache(RECENT_TEXTS)
 def spelled_out(text: str) -> str:
     """In lower case and without contractions, so that a rule needs one spelling."""
     return _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], text.lower().replace("’", "'").replace("\xa0", " "))

@@ -109,6 +109,7 @@ def is_third_person(word: str) -> bool:
     return is_inflected and (any(stem in VERBS for stem in stems) or word.endswith(("icates", "izes", "ifies")))
 
 
+@lru_cache(RECENT_TEXTS)
 def opens_with_deed(text: str) -> bool:
     """As in "Added a retry", where the agent is the unspoken subject."""
     first, second, third = _first_words(text, 3)

@@ -33,6 +33,7 @@ _ARROW_BEFORE_CLAUSE = re.compile(r" → (?=(?:I|we|you|it|[a-z]+s (?:at|to|the|
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"(?:\*\*`?[0-9a-f]{7,40}`?\*\*|`[0-9a-f]{7,40}`|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b(?![`-]))"
+_MAY_NAME_COMMIT = re.compile(r"[0-9a-f]{7}|, commit:$")
 _HASH_BEFORE_TITLE = re.compile(r"`[0-9a-f]{7,40}` (?=[\"“])")
 _HASH_AS_SUBJECT = re.compile(rf"(?<=[a-z]: ){_HASH}(?= (?:is|was) (?:now )?(?:on|pushed|merged|live)\b)")
 _COMMITTED_AS = re.compile(
@@ -48,7 +49,8 @@ _NEEDLESS_HASH = re.compile(
 )
 _DESCRIBED_HASH = re.compile(rf"(\bthe (?:old |new |\w+ed )?|\w['’]s )(?<![Ii]t['’]s ){_HASH}(?! commit)")
 _ONLY_HASH = re.compile(
-    rf"(?:^|(?<=\. )(?:Commit|(?:Latest|New) commit): |(?<=\w): ){_HASH}(?:\.?$)|(?<=`)(?=[a-f]*\d)[0-9a-f]{{7,12}} (?=[A-Za-z])"
+    rf"(?:^|(?<=\. )(?:Commit|(?:Latest|New) commit): |(?<=\w): ){_HASH}(?:\.?$)"
+    r"|(?<=`)(?=[a-f]*\d)[0-9a-f]{7,12} (?=[A-Za-z])"
 )
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
 _LINK_TO_SAME = re.compile(r"(#(\d{1,9})\b[^:#]{0,60}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
@@ -59,16 +61,20 @@ _OPTION = re.compile(
 
 
 def in_words(markdown: str) -> str:
-    text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", _HASH_BEFORE_TITLE.sub("", markdown)))
-    text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
-    text = _COMMIT_NAMED.sub(r"\1", _COMMIT_AS_STATUS.sub("committed", text))
+    text = _without_hashes(markdown) if _MAY_NAME_COMMIT.search(markdown) else markdown
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
     text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
     text = _ARROW_BEFORE_CLAUSE.sub(": ", text)
     text = _LINK_HERE.sub("at", _LINK_TO_SAME.sub(r"\1", text))
-    text = _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
+
+
+def _without_hashes(markdown: str) -> str:
+    text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", _HASH_BEFORE_TITLE.sub("", markdown)))
+    text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
+    text = _COMMIT_NAMED.sub(r"\1", _COMMIT_AS_STATUS.sub("committed", text))
+    return _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
 
 
 def with_code(lead_in: str, code: str) -> str | None:

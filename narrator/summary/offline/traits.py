@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise, takewhile
 
 from narrator.summary.offline import context, fluency, grammar
-from narrator.summary.offline.cues import spelled_out
+from narrator.summary.offline.cues import RECENT_TEXTS, spelled_out
 from narrator.summary.offline.pointers import with_pointer
 from narrator.summary.offline.sentences import Sentence, once
 from narrator.summary.offline.tables import Features, holding, up_to
@@ -103,6 +104,7 @@ def _cuts(words: list[str], source: list[str]) -> Iterator[str]:
         yield f"stops after: {' '.join(map(_word_class, words[-2:]))}"
 
 
+@lru_cache(RECENT_TEXTS)
 def _word_class(word: str) -> str:
     if word in _SMALL_WORDS or not word.isalpha():
         return word
