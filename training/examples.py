@@ -21,9 +21,8 @@ class Example(NamedTuple):
 
 def examples(rows: list[dict]) -> list[Example]:
     readings = ((row, reading_of(row["text"])) for row in rows if not service_error(row["text"]))
-    marked = {
-        (marks["id"], marks["sentences"]): marks for marks in read_rows(MARKED)
-    }  # Void if it now splits otherwise
+    # Marks are void if the message now splits into another number of sentences.
+    marked = {(marks["id"], marks["sentences"]): marks for marks in read_rows(MARKED)}
     return [
         Example(row, reading, features(reading), marked.get((row["id"], len(reading.sentences))))
         for row, reading in readings

@@ -15,7 +15,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False, "maxNesting": 100})
 _PARSER.enable("table").disable(["inline", "text_join", "lheading"])
 # It pads every row to the table's width, at a cost far beyond the text's length. Without this line, a table is prose.
 _WIDE_TABLE_RULE = re.compile(rf"(?m)^[ \t>|]*+(?:[ \t:-]++\|){{{MAX_COLUMNS + 1}}}.*")
-_BOLD_LINE = re.compile(r"\*\*[^*]+\*\*:?")
+BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ def blocks(document: str) -> list[Block]:
     enclosing: list[str] = []
     cells: list[str] = []
     opens_item = False
-    next_number, list_end = 0, 0  # Of the latest numbered list
+    next_number, list_end = None, 0  # Of the latest numbered list
     for token in _PARSER.parse(_WIDE_TABLE_RULE.sub("", document)):
         if token.type == "list_item_open" and enclosing == ["ol"]:
             if int(token.info) == next_number:
@@ -62,7 +62,7 @@ def blocks(document: str) -> list[Block]:
 def _indented(between_items: list[Block]) -> list[Block]:
     """Writers forget to indent what goes on under a numbered item. A title there starts a group of its own."""
     prose = [block for block in between_items if block.kind != "code"]
-    has_title = any(block.kind == "heading" or _BOLD_LINE.fullmatch(block.text) for block in prose)
+    has_title = any(block.kind == "heading" or BOLD_LINE.fullmatch(block.text) for block in prose)
     if has_title or (prose and between_items[-1].text.endswith(":")):
         return between_items
     return [replace(block, depth=block.depth + 1) for block in between_items]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from narrator.summary.offline import grammar
 from narrator.summary.offline.cues import ASIDE, cues_of
-from narrator.text.markdown import Block, BlockKind, blocks
+from narrator.text.markdown import BOLD_LINE, Block, BlockKind, blocks
 
 # "One thing worth flagging", "A quick note"
 ANNOUNCEMENT = re.compile(
@@ -19,7 +19,6 @@ _FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _TYPED_COMMAND = re.compile(r"[!$] [a-z]")
-_BOLD_LINE = re.compile(r"\W{0,3}\*\*[^*]+\*\*(?: \([^()]*\))?:?")
 _BOLD_VERDICT = re.compile(r"\W{0,3}\*\*((?:Verdict|Result|Status|Conclusion|Answer|Bottom line): [^*]+)\*\*")
 _NUMBERING = re.compile(
     r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\d\.\d(?= [A-Z][a-z]+ )|\(?[A-Ea-e][.)]|\[[ xX]\]"
@@ -71,7 +70,7 @@ def _statements(block: Block) -> Iterator[Block]:
             yield Block("item", text[bullet.end() :], block.depth + 1)
         elif verdict := _BOLD_VERDICT.fullmatch(text):
             yield Block("paragraph", verdict[1], block.depth)
-        elif block.kind == "paragraph" and _BOLD_LINE.fullmatch(text) and not text.rstrip("*").endswith((*".?!",)):
+        elif block.kind == "paragraph" and BOLD_LINE.fullmatch(text) and not text.rstrip("*").endswith((*".?!",)):
             yield Block("heading", text, block.depth)
         else:
             yield Block("paragraph" if position and block.kind == "item" else block.kind, text, block.depth)
