@@ -27,7 +27,8 @@ _POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(
 _PROMISES = re.compile(
     r"(?:What I\b|Things (?:you|to)\b|(?:One|Two|Three|Four|A few|A couple of|Several) (?:[\w-]+ ){0,2}"
     r"(?:things?|steps?|causes|reasons|ways|options|paths|questions?|points|notes?|caveats?|heads-up)"
-    r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for|on)\b))(?:(?! is | are | was | were )[^:—])*\.$"
+    r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for|on)\b))"
+    r"(?:(?! (?:is|are|was|were|can now|remain|fail\w*)\b)[^:—])*\.$"
 )
 _ROUTINE = re.compile(r"(?i)\b(?:commit|push|merge|deploy) (?:it|this|them|these)\b")  # The work, whatever it was
 _IN_MY_REPLY = re.compile(r"\bthe (?:\S+ ){1,3}in my reply")

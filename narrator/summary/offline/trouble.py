@@ -88,14 +88,14 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_SHORT_REPORT_SENTENCES)
     found = []
     for sentence in filter(may_report, sentences):
-        if exposure := _exposure(sentence):
-            found.append(exposure)
-            continue
         if did_work:
             candidates = _in_report(sentence, report)
         else:
             candidates = _in_reply(sentence, is_status=len(sentences) <= MAX_STATUS_SENTENCES)
-        if (trouble := next(candidates, None)) and not _is_over(trouble, sentences):
+        trouble = next(candidates, None)
+        if exposure := _exposure(sentence):
+            found.append(Trouble(sentence, trouble.kind if trouble else Kind.CAVEAT, URGENT, anchor_of(exposure)))
+        elif trouble and not _is_over(trouble, sentences):
             found.append(trouble)
     return found
 
@@ -129,12 +129,11 @@ def may_report(sentence: Sentence) -> bool:
     return not (is_title or is_quoted or is_empty or sentence.is_question or is_filler(sentence))
 
 
-def _exposure(sentence: Sentence) -> Trouble | None:
+def _exposure(sentence: Sentence) -> re.Match[str] | None:
     """A secret that got out does harm for as long as the user does not know."""
     match = bad_news.EXPOSED_SECRET.search(harmful(sentence.full_cues))
-    if not match or is_supposed(sentence) or _NEGATIVE.search(match.string[: match.start()]):
-        return None
-    return Trouble(sentence, Kind.CAVEAT, URGENT, anchor_of(match))
+    is_denied = match and _NEGATIVE.search(re.split(r"\b(?:because|since|but)\b", match.string[: match.start()])[-1])
+    return None if is_denied or (match and is_supposed(sentence)) else match
 
 
 def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:

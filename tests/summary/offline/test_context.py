@@ -180,6 +180,15 @@ def test_a_secret_that_got_out_is_said_before_any_other_caveat(warning, heard):
     assert heard in said(f"Split the importer.{FILLER}Things you should know:\n\n- {warning}\n{caveats}")
 
 
+def test_a_step_that_failed_over_a_leaked_secret_is_still_a_setback():
+    message = f"Split the importer.{FILLER}The push was rejected because a token was exposed by the fixture."
+    assert summarize(message).outcome == "partial"
+
+
+def test_counted_things_that_failed_are_news():
+    assert "Two steps for the release failed" in said(f"Split the importer.{FILLER}Two steps for the release failed.")
+
+
 def test_the_opening_keeps_its_own_objection():
     opening = "I connected the queue to the new page and wrote the report, but the queue has not been run end to end."
     assert "not been run" in said(f"{opening}{FILLER}What's left:\n\n- Deployment, which needs the database address.")
