@@ -32,7 +32,11 @@ def chances(sentences: Sequence[Sentence], described: Sequence[Features]) -> Cha
         _shares(column) if part in RIVALLED else map(chance_of, column)
         for part, column in zip(Chances._fields, columns, strict=True)
     )
-    return Chances(*(dict(sorted(zip(sentences, each, strict=True), key=lambda pair: -pair[1])) for each in shares))
+    return Chances(*(likeliest_first(dict(zip(sentences, each, strict=True))) for each in shares))
+
+
+def likeliest_first(chance: Chance) -> Chance:
+    return dict(sorted(chance.items(), key=lambda pair: -pair[1]))
 
 
 def total(chance: Chance) -> float:

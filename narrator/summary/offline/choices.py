@@ -123,9 +123,9 @@ def _with_steps(ask: Sentence, alone: list[Wording], steps: list[Sentence]) -> I
 
 def _can_be_listed(ask: Sentence, steps: Sequence[Sentence]) -> bool:
     """Orders and names can be strung together. A mix of conditions, settings and menus cannot."""
-    titles = [phrase_heads(title_of(step))[0] for step in steps[:MAX_OPTIONS]]
     if any(" → " in step.markdown for step in steps):
         return False
+    titles = [phrase_heads(title_of(step))[0] for step in steps[:MAX_OPTIONS]]
     are_names = all(
         len(title.split()) < 7 and " = " not in title and "?" not in s.cues
         for title, s in zip(titles, steps, strict=False)
@@ -153,17 +153,13 @@ def _needs_label(ask: Sentence) -> bool:
 
 def _finished(lead_in: list[Wording]) -> list[Wording]:
     """Without what follows it, "Please check:" has to say where that is."""
-    return [
-        Wording(f"{text[:-1]}{' do' * text.endswith(' to.')} what my reply lists.", quality * 0.8)
-        if _wants_list(text)
-        else Wording(without_pointing(text), quality)
-        for text, quality in lead_in
-        if _wants_list(text) or _is_whole(text)
-    ]
-
-
-def _wants_list(text: str) -> bool:
-    return bool(_WANTS_THING.search(text))
+    said = []
+    for text, quality in lead_in:
+        if _WANTS_THING.search(text):
+            said.append(Wording(f"{text[:-1]}{' do' * text.endswith(' to.')} what my reply lists.", quality * 0.8))
+        elif _is_whole(text):
+            said.append(Wording(without_pointing(text), quality))
+    return said
 
 
 def _is_whole(text: str) -> bool:

@@ -6,12 +6,11 @@ from enum import IntFlag
 from narrator.events import BAD_NEWS
 from narrator.summary.offline.chances import Chances
 from narrator.summary.offline.outcome import Verdict
-from narrator.summary.offline.pieces import Piece
+from narrator.summary.offline.pieces import CERTAIN, Piece
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.trouble import Kind
 
-CERTAIN = 0.5
 RIVAL_SHARE = 0.3  # Of the likeliest ask's chance, from which another ask will do
 
 
@@ -33,7 +32,8 @@ class Duties:
             self.notices[Duty.PROBLEM] = "My reply describes a problem."
         if verdict.needs_user:
             sayable = {piece.sentence: chances.ask[piece.sentence] for piece in shortlist if "ask" in piece.roles}
-            self.asks = {ask for ask, chance in sayable.items() if chance >= RIVAL_SHARE * max(sayable.values())}
+            least = RIVAL_SHARE * max(sayable.values(), default=0)
+            self.asks = {ask for ask, chance in sayable.items() if chance >= least}
             is_question = any(ask.is_question for ask in list(chances.ask)[:1])
             self.notices[Duty.ASK] = "I have a question for you." if is_question else "My reply asks something of you."
 

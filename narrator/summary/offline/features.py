@@ -139,8 +139,8 @@ def _opinions(sentence: Sentence, reading: Reading) -> Iterator[str]:
     if ask := reading.asks.get(sentence):
         place = "first" if sentence is next(iter(reading.asks)) else "further"
         yield from (ask.urge.name.lower(), f"{place} {ask.urge.name.lower()}")
-    if result := reading.results.get(sentence):
-        yield f"result score {up_to(result.score, 0, 1, 2, 3, 4, 5, 6)}"
+    if sentence in reading.results:
+        yield f"result score {up_to(reading.results[sentence], 0, 1, 2, 3, 4, 5, 6)}"
 
 
 def _ill_words(sentence: Sentence, reading: Reading) -> list[str]:

@@ -36,9 +36,8 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(reading: Reading, chances: Chances) -> Verdict:
-    is_asked = any(ask.is_needed for ask in reading.asks.values())
-    is_plainly_asked = is_asked and len(reading.sentences) <= FEW_SENTENCES
-    needs_user = is_plainly_asked or total(chances.ask) >= NEEDS_USER[is_asked]
+    is_plainly_asked = reading.is_asked and len(reading.sentences) <= FEW_SENTENCES
+    needs_user = is_plainly_asked or total(chances.ask) >= NEEDS_USER[reading.is_asked]
     did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
     outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)
     return Verdict(outcome, needs_user, did_work)

@@ -1,14 +1,14 @@
 """The shortlist: each way to say each sentence that may belong in the briefing."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from narrator.summary.offline import fluency, saying, work
 from narrator.summary.offline.asks import Urge
 from narrator.summary.offline.budget import fits
-from narrator.summary.offline.chances import Chance, Chances
+from narrator.summary.offline.chances import Chance, Chances, likeliest_first
 from narrator.summary.offline.choices import ask_wordings, whole_ask
 from narrator.summary.offline.clauses import Wording, wordings
 from narrator.summary.offline.context import only_promises
@@ -47,13 +47,13 @@ def with_whole_asks(reading: Reading, chances: Chances) -> Chances:
     sayable = {s: chance for s, chance in chances.ask.items() if _may_ask(s, chance, reading)}
     turning = [s for s in list(chances.any_ask)[:2] if chances.any_ask[s] > TURNS_TO_USER and s in sayable]
     ruled = [ask.sentence for ask in reading.asks.values() if ask.urge > Urge.HINT]
-    found: Counter[Sentence] = Counter()
+    found: Chance = defaultdict(float)
     for ask in dict.fromkeys((*_likeliest(sayable), *turning, *ruled[:1])):
         chance, whole = chances.ask[ask], whole_ask(ask, reading.sentences)
-        found.update(
-            {whole: chance} | {ask: chance} if chance > CERTAIN and not fluency.is_supposed(ask) else {whole: chance}
-        )
-    return chances._replace(ask=dict(found.most_common()))
+        found[whole] += chance
+        if ask is not whole and chance > CERTAIN and not fluency.is_supposed(ask):
+            found[ask] += chance
+    return chances._replace(ask=likeliest_first(found))
 
 
 def pieces(reading: Reading, chances: Chances, did_work: bool) -> Shortlist:
@@ -135,7 +135,7 @@ def _problems(reading: Reading, chances: Chances, options: set[Sentence]) -> lis
     gravest = (*troubles[:1], *[trouble for trouble in troubles if trouble.kind is Kind.SETBACK][:1])
     found = dict.fromkeys((*likely, *(trouble.sentence for trouble in gravest)))
     grave = {trouble.sentence for trouble in troubles if trouble.gravity >= GRAVE}  # Even in an ask's list
-    return [s for s in found if s not in options - grave]
+    return [s for s in found if s in grave or s not in options]
 
 
 def _ask_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from narrator.summary.offline import results, work
 from narrator.summary.offline.asks import Ask, asks
 from narrator.summary.offline.findings import findings
-from narrator.summary.offline.results import Result
 from narrator.summary.offline.sentences import Sentence, read
 from narrator.summary.offline.trouble import Kind, Trouble, history, troubles
 
@@ -19,8 +18,12 @@ class Reading(NamedTuple):
     history: set[Sentence]
     findings: dict[Sentence, Trouble]
     asks: dict[Sentence, Ask]  # The most pressing first
-    results: dict[Sentence, Result]  # The best first
+    results: dict[Sentence, float]  # With their scores, the best first
     lead: Sentence | None  # The first of those in the message
+
+    @property
+    def is_asked(self) -> bool:
+        return any(ask.is_needed for ask in self.asks.values())
 
 
 def reading_of(text: str) -> Reading:
@@ -28,7 +31,7 @@ def reading_of(text: str) -> Reading:
     did_work = work.did_work(sentences)
     problems = troubles(sentences, did_work)
     is_held_up = any(trouble.kind is Kind.SETBACK for trouble in problems)
-    ranked = {result.sentence: result for result in results.ranked(sentences, did_work)}
+    ranked = results.ranked(sentences, did_work)
     return Reading(
         sentences,
         did_work,

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from narrator.summary.offline import fluency, grammar, work
 from narrator.summary.offline.cues import CODE, any_of, opening, weigh
@@ -46,19 +45,14 @@ _NO_NEWS_LABELS = ("before", "example", "file", "path", "link", "url", "written 
 _INSTRUCTS = opening(r"if|when you|you can|to \w+|now you|try|open|click|i will")
 
 
-class Result(NamedTuple):
-    sentence: Sentence
-    score: float
-
-
-def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
-    """Those that can be said, best first."""
+def ranked(sentences: Sequence[Sentence], did_work: bool) -> dict[Sentence, float]:
+    """The score of each that can be said, best first."""
     mentions = Counter(topic for sentence in sentences for topic in topics(sentence))
     found = []
     passed = 0.0  # How much has been said before it: writers put what matters first
     for sentence in sentences:
         if announced_topic(sentence):
-            found.append(Result(sentence, 2.2 if did_work else 3.4))
+            found.append((sentence, 2.2 if did_work else 3.4))
         if sentence.is_question or is_filler(sentence) or work.is_bare_status(sentence):
             continue
         if work.is_green(sentence) and (sentence.index or sentence.words < 5):
@@ -74,9 +68,9 @@ def ranked(sentences: Sequence[Sentence], did_work: bool) -> list[Result]:
         centrality = 0.15 * min(sum(mentions[topic] > 2 for topic in topics(sentence)), 5)
         merit = _as_report(sentence) if did_work else _as_answer(sentence)
         score = merit + _standing(sentence, is_first=not passed) + centrality + 3.5 / (1 + 0.6 * passed) - cost
-        found.append(Result(sentence, score))
+        found.append((sentence, score))
         passed += 0.4 if sentence.depth or cost >= fluency.CLEAR else 1
-    return sorted(found, key=lambda result: -result.score)
+    return dict(sorted(found, key=lambda pair: -pair[1]))
 
 
 @once

@@ -132,8 +132,10 @@ def may_report(sentence: Sentence) -> bool:
 def _exposure(sentence: Sentence) -> re.Match[str] | None:
     """A secret that got out does harm for as long as the user does not know."""
     match = bad_news.EXPOSED_SECRET.search(harmful(sentence.full_cues))
-    is_denied = match and _NEGATIVE.search(re.split(r"\b(?:because|since|but)\b", match.string[: match.start()])[-1])
-    return None if is_denied or (match and is_supposed(sentence)) else match
+    if not match or is_supposed(sentence):
+        return None
+    clause = re.split(r"\b(?:because|since|but)\b", match.string[: match.start()])[-1]
+    return None if _NEGATIVE.search(clause) else match
 
 
 def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:

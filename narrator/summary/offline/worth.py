@@ -3,10 +3,11 @@
 from narrator.events import BAD_NEWS
 from narrator.summary.offline import fluency, results, work
 from narrator.summary.offline.asks import Urge
-from narrator.summary.offline.chances import Chances, total
+from narrator.summary.offline.chances import Chances, likeliest_first, total
 from narrator.summary.offline.outcome import Verdict
 from narrator.summary.offline.pieces import Piece
 from narrator.summary.offline.reading import Reading
+from narrator.summary.offline.sentences import Sentence
 
 # Of telling each part
 RESULT = 2.0
@@ -43,8 +44,7 @@ MIN_ASK = 0.5  # If a rule finds that the user is needed, or some sentence surel
 
 def of_parts(reading: Reading, chances: Chances, verdict: Verdict) -> list[float]:
     problem = max(total(chances.problem), total(chances.setback), verdict.outcome in BAD_NEWS)
-    is_asked = any(ask.is_needed for ask in reading.asks.values())
-    ask = max(total(chances.ask), MIN_ASK * max(is_asked, *chances.any_ask.values()))
+    ask = max(total(chances.ask), MIN_ASK * max(reading.is_asked, *chances.any_ask.values()))
     return [RESULT * max(total(chances.result), MIN_RESULT), PROBLEM * problem**TOTAL_POWER, ASK * ask**TOTAL_POWER]
 
 
@@ -53,19 +53,20 @@ def without_vagueness(chances: Chances) -> Chances:
     topics = {s: 0 if work.is_green(s) else min(len(results.topics(s)), TOPICS) for s in chances.result}
     telling = {s: chance * VAGUE ** (1 - topics[s] / TOPICS) for s, chance in chances.result.items()}
     scale = total(chances.result) / total(telling)
-    return chances._replace(result={s: telling[s] * scale for s in sorted(telling, key=lambda s: -telling[s])})
+    return chances._replace(result={s: chance * scale for s, chance in likeliest_first(telling).items()})
 
 
 def of_piece(piece: Piece, reading: Reading, chances: Chances, verdict: Verdict) -> float:
     sentence = piece.sentence
-    worth = _by_rule(piece, reading, verdict) + DIGEST * ("digest" in piece.roles)
+    by_rule = _by_rule(sentence, reading, verdict)
+    worth = by_rule + DIGEST * ("digest" in piece.roles)
     worth += ANY_PROBLEM * chances.any_problem[sentence] ** 2
     worth += WHOLE_ASK * chances.ask.get(sentence, 0) * ("ask" in piece.roles)
     if "problem" in piece.roles:
         trouble = reading.troubles.get(sentence)
         worth += WHOLE_PROBLEM * chances.problem[sentence] + GRAVITY * (trouble.gravity if trouble else 0)
     cost = WORD * len(piece.text.split())
-    if piece.roles == {"result"} and not _by_rule(piece, reading, verdict) and sentence.index:
+    if piece.roles == {"result"} and not by_rule and sentence.index:
         cost += DETAIL * (results.is_detail(sentence) or not fluency.is_plain(sentence))
     return worth * piece.quality - cost
 
@@ -75,8 +76,8 @@ def cost_of_confusion(garbles: float, loses: float) -> float:
     return GARBLING * garbles + LOSING * loses + CERTAINTY * (garbles**2 + loses**2)
 
 
-def _by_rule(piece: Piece, reading: Reading, verdict: Verdict) -> float:
-    sentence, pressing = piece.sentence, next(iter(reading.asks.values()), None)
+def _by_rule(sentence: Sentence, reading: Reading, verdict: Verdict) -> float:
+    pressing = next(iter(reading.asks.values()), None)
     if pressing and sentence is pressing.sentence and pressing.urge > Urge.HINT:
         return OFFER
     if sentence is reading.lead:
