@@ -32,18 +32,23 @@ _UNITS = {
 _UNIT = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALES = {"k": "thousand", "K": "thousand", "M": "million", "m": "million", "B": "billion", "bn": "billion"}
 _AFTER_SCALE = r"(?<=\d )(?:thousand|[mb]illion)"
-_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
+_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound", "₹": "rupee", "₱": "peso", "¥": "yen", "₩": "won"}
+_CURRENCY = f"[{''.join(_CURRENCIES)}]"
+_SAME_IN_PLURAL = ("hertz", "yen", "won")
 _STATUS = "20[0-46]|30[1-478]|40[0-9]|41[0-8]|42[2-9]|431|451|50[0-4]"
 _NEVER_COUNTED = "errors|responses|status|codes|pages|redirects|is|was|as|has|means|happens|occurs|comes|unless"
 _COUNTED = rf" ?(?:%|percent|(?!(?:{_NEVER_COUNTED})\b)[a-z]+s\b)"
 _MONTH = rf"({'|'.join(month[:3] for month in _MONTHS)})(?:t|uary|ruary|ch|il|e|y|ust|tember|ober|ember)?"
 _DAY = r"([0-3]?\d)(?:st|nd|rd|th)?"
+_HAS_VERSIONS = (
+    r"API|SDK|TLS|Python|Node(?:\.js)?|Java|JDK|Go|Ruby|PHP|React|Ubuntu|iOS|macOS|Android|Windows|[Vv]ersions?"
+)
 _FRACTIONS = {"1/2": "half", "1/3": "a third", "2/3": "two thirds", "1/4": "a quarter", "3/4": "three quarters"}
 
 
 def _counted(number: str, noun: str) -> str:
     head, space, rest = noun.partition(" ")
-    if number != "1" and not head.endswith("z"):
+    if number != "1" and not head.endswith(_SAME_IN_PLURAL):
         head = "queries" if head == "query" else head + "s"
     return f"{number} {head}{space}{rest}"
 
@@ -115,8 +120,8 @@ def _money(match: Match) -> str:
     whole, _, cents = amount.partition(".")
     if upper or scale:
         scale = scale and _SCALES.get(scale, scale.strip())
-        return " ".join(filter(None, (amount, upper and f"to {upper}", scale, f"{currency}s")))
-    if len(cents) != 2:
+        return _counted(" ".join(filter(None, (amount, upper and f"to {upper}", scale))), currency)
+    if len(cents) != 2 or match[1] not in "$€£":
         return _counted(amount, currency)
     small = _counted(str(int(cents)), "cent") if currency != "pound" else f"{int(cents)} pence"
     if cents == "00":
@@ -156,7 +161,13 @@ def _ratio(match: Match) -> str:
     if all(re.fullmatch(_STATUS, side) for side in match.groups()) and match[1] != match[2]:
         return f"{match[1]} or {match[2]}"
     part, whole = (float(side.replace(",", "")) for side in match.groups())
-    return f"{match[1]} of {match[2]}" if part <= whole else f"{match[1]} {match[2]}"
+    return f"{match[1]} of {match[2]}" if part <= whole and not _may_be_day(match) else f"{match[1]} {match[2]}"
+
+
+def _may_be_day(match: Match) -> bool:
+    """As in "due 10/31", but not "on 3/8 shards"."""
+    is_dated = re.search(r"(?i)\b(?:due|until|since|dated|on|by) $", before(match))
+    return bool(is_dated and len(match[0]) < 6 and re.match(r"[.,;:!?)]|$| (?:at|and|but|so)\b", after(match)))
 
 
 def _lines(match: Match) -> str:
@@ -211,8 +222,12 @@ say_quantities = Rewrite(
     (r"HEAD[~^](\d+)", r"head minus \1"),
     (r"\b([1-5])xx\b", r"\1 hundred range"),
     # Money
-    (rf"([$€£])({_NUMBER})(?:[-–][$€£]?({_NUMBER}))?((?:[kKMmB]|bn| [mb]illion)\b)?", _money),
+    (rf"({_CURRENCY})({_NUMBER})(?:[-–]{_CURRENCY}?({_NUMBER}))?((?:[kKMmB]|bn| [mb]illion)\b)?", _money),
     # Versions
+    (
+        rf"\b((?:{_HAS_VERSIONS}|lines|ports) )([\d.]++(?:/\d[\d.]*+){{1,5}}+)(?! (?:\w+ )?(?:tests|checks|pass|fail))",
+        lambda m: m[1] + m[2].replace("/", " and "),
+    ),
     (r"(?<=\w)@(?=[\^~]?v?\d)|(?<=[a-z]):(?=v?\d)|(?<![\w)])\^(?=\d)|~=?(?=\d+\.\d+\.\d)", " "),
     (r"(?<!\w)(?:[Vv]ersion )?[vV](\d+(?:\.(?:\d+|x\b))+)", lambda m: f"version {_version(m[1])}"),
     (r"(?<![\d.])\d++(?:(?:\.\d++){2,}+(?:\.x\b)?|(?:\.\d++)?\.x\b)", lambda m: _version(m[0])),

@@ -31,6 +31,7 @@ _INVISIBLE = (
     "\ufeff\ufffd\U000e0000-\U0010ffff]"
 )
 _SAYS_BAD = re.compile(r"(?i)fail|error|\bnot?\b|n['’]t|cannot|missing|broke|unable|block|denied|wrong|timed out")
+_SPOKEN_OF = r"\b(?:(?:[Tt]he|a)(?: red| green)?|[Cc]lick|[Tt]ap) "
 _ARROW = r"(?:-{1,2}>|={1,2}>|[→⇒⟶⟹➔➜➡↦])"
 
 
@@ -44,6 +45,7 @@ def _code(match: Match) -> str:
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
     code = re.sub(r"(?<=[\"':=])\*(?=[\"']|$)", "star", code)
+    code = re.sub(r"(?<==)\.\.\.", "something", code)
     code = re.sub(r"(?<=[a-z)]) / (?=[\w(])", " ÷ ", code)
     code = re.sub(r"(?<=[\w)])->(?=\w)", "." if re.match(r"\$|(?:this|self|obj|ptr|ctx)\b", code) else "->", code)
     code = re.sub(r"(?<=\w)\?(?=: ?\w)| \./\.\.\.$", "", code)  # An optional field; all of a Go module
@@ -81,13 +83,15 @@ _strip_markup = Rewrite(
     (r"!?\[((?:[^\[\]]|\[[^\[\]]{0,40}\]){0,300}+)\]\(((?:[^()]|\([^()]{0,80}\)){1,2000}+)\)", _label),
     (rf"</?(?:{_HTML})(?: [^<>=]{{1,40}}=[^<>]{{0,500}})? ?/?>", lambda match: " " if "br" in match[0] else ""),
     (r"(?<![\w>])</?([A-Za-z][^\s<>]{0,500}?) ?/?>", r"\1"),
-    (r"(?<=SELECT )\*|(?<=select )\*|(?<=import )\*|(?i:(?<=count\())\*", "star"),
+    (r"(?i:(?<=select )|(?<=import )|(?<=count\())\*(?![*\w])", "star"),
     (r"(?<=[\w)]) \* (?=[\w(])|(?<=\d)\*(?=\d)", " × "),
     (r"~~[^~]{1,300}~~ ?|[*`]+|~~", ""),
     (r"(?<!\w)(_{1,3}+)(?![a-z]+__(?!\w)(?<!\b__))([^\W_][^_]{0,300}+)(?<! )\1(?!\w)", r"\2"),
     (r"(?<![\w:]):(?:[a-z][a-z_]{2,30}|\+1):(?![\w:])", ""),
 )
 _replace_signs = Rewrite(
+    (rf"({_SPOKEN_OF})[✕✖✗✘×❌]", r"\1cross"),
+    (rf"({_SPOKEN_OF})[✅✔✓☑]", r"\1check mark"),
     (f"[{_GOOD}{_BAD}]", _status),
     (r" ?(?:<-{1,2}>|<=>|[↔⇄⇔]) ?", " to and from "),
     (rf"(?:^|(?<=[.:!?,] )|(?<=\bto )) ?{_ARROW} ?| ?{_ARROW} ?$", ""),
