@@ -22,6 +22,7 @@ _UNITS = {
     "rps": "request per second", "RPS": "request per second", "qps": "query per second", "QPS": "query per second",
     "LOC": "line of code", "loc": "line of code", "req": "request", "reqs": "request", "tok": "token", "msg": "message",
     "msgs": "message", "Hz": "hertz", "kHz": "kilohertz", "MHz": "megahertz", "GHz": "gigahertz",
+    "mA": "milliamp", "mAh": "milliamp-hour", "mV": "millivolt", "mW": "milliwatt", "kW": "kilowatt",
     **{
         written: f"{prefix}{unit}"
         for letter, prefix in _BYTES.items()
@@ -80,8 +81,8 @@ def _date(year: str, month: str, day: str) -> str:
     return f"{_day(_MONTHS[(int(month) - 1) % 12], day)}, {_in_pairs(year)}"
 
 
-def _named_date(month_start: str, day: str) -> str:
-    return _day(next(month for month in _MONTHS if month.startswith(month_start)), day)
+def _month(start: str) -> str:
+    return next(month for month in _MONTHS if month.startswith(start))
 
 
 def _time(match: Match) -> str:
@@ -201,8 +202,10 @@ say_quantities = Rewrite(
     # Dates and times
     (r"\b((?:19|20)\d\d)[-/]([01]\d)[-/]([0-3]\d)(T(?=\d)|\b)", lambda m: _date(m[1], m[2], m[3]) + (m[4] and " at ")),
     (r"\b([0-3]?\d)/([0-3]?\d)/((?:19|20)\d\d)\b", lambda m: _date(m[3], m[1], m[2])),
-    (rf"\b{_MONTH}\.? {_DAY}\b", lambda m: _named_date(m[1], m[2])),
-    (rf"{_START}{_DAY} {_MONTH}\b", lambda m: _named_date(m[2], m[1])),
+    (rf"\b{_MONTH}\.? {_DAY}\b", lambda m: _day(_month(m[1]), m[2])),
+    (rf"{_START}{_DAY} {_MONTH}\b", lambda m: _day(_month(m[2]), m[1])),
+    (rf"\b{_MONTH}\.? (20\d\d)\b", lambda m: f"{_month(m[1])} {_in_pairs(m[2])}"),
+    (r"\b([QH][1-4] |FY ?|since |until |\d(?:st|nd|rd|th),? )(20[1-9]\d)\b", lambda m: m[1] + _in_pairs(m[2])),
     (r"(?<=:\d\d)[-–](?=\d\d?:\d\d)|(?<=[ap]m)[-–](?=\d)", " to "),
     (r"(?<=:\d\d)(?:\.\d+)?Z\b", " UTC"),
     (

@@ -41,7 +41,7 @@ def _code(match: Match) -> str:
         return _SIGN_NAMES[code]
     if re.fullmatch(r"[A-Z]:(?:\\[\w.()]+(?:[ -][\w.()]+)*)+", code):  # Its spaces do not end a Windows path
         return code.rpartition("\\")[2]
-    code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code).strip()
+    code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code.removeprefix("* ")).strip()
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
     code = re.sub(r"(?<=[\"':=])\*(?=[\"']|$)", "star", code)
@@ -90,7 +90,7 @@ _strip_markup = Rewrite(
     (r"(?<![\w:]):(?:[a-z][a-z_]{2,30}|\+1):(?![\w:])", ""),
 )
 _replace_signs = Rewrite(
-    (rf"({_SPOKEN_OF})[✕✖✗✘×❌]", r"\1cross"),
+    (rf"({_SPOKEN_OF})(?:[✕✖✗✘❌]|×(?= (?:button|icon|in|on|at|to|next)\b|[.,]))", r"\1cross"),
     (rf"({_SPOKEN_OF})[✅✔✓☑]", r"\1check mark"),
     (f"[{_GOOD}{_BAD}]", _status),
     (r" ?(?:<-{1,2}>|<=>|[↔⇄⇔]) ?", " to and from "),

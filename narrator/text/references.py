@@ -8,6 +8,7 @@ EXTENSIONS = (
     "py|pyi|ipynb|[cm]?[jt]sx?|vue|svelte|astro|go|mod|sum|rs|rb|erb|php|java|kts?|scala|swift|cs|csproj|[ch](?:pp)?|cc|exs?"
     "|lua|dart|zig|sh|bash|zsh|ps1|bat|sql|prisma|proto|graphql|tf|html?|s?css|mdx?|rst|txt|json[cl5]?|ya?ml|toml|ini|cfg"
     "|conf|env|lock|log|xml|plist|gradle|[ct]sv|png|jpe?g|gif|svg|webp|pdf|zip|gz|wasm|pem|db|service|snap"
+    "|hs|clj[sc]?|edn|mli?|erl|elm|fsx?|jl|nim|sol|cu|mm|groovy|cmake|tex|hcl|nix|vim|ejs|hbs|twig|razor|xaml|gd"
 )
 _FOLDERS = re.compile(
     r"src|lib|apps?|packages|pkg|cmd|internal|crates|tests?|docs|scripts|components|dist|node_modules|vendor|\.\w+"

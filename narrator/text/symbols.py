@@ -38,6 +38,8 @@ _CHOICES = (
     "true/false|yes/no|on/off|pass/fail|success/failure|enable/disable|enabled/disabled|light/dark|dark/light|allow/deny"
     "|accept/reject|null/undefined|min/max|start/stop|show/hide|open/closed|y/n"
 )
+_WEEKDAYS = {day[:3]: day for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")}
+_WEEKDAY = f"({'|'.join(_WEEKDAYS)})"
 _MODIFIER = r"(?i:ctrl|control|cmd|command|alt|opt|option|shift|meta|super|win)"
 
 
@@ -93,6 +95,7 @@ def _generic(match: Match) -> str:
 say_shorthand = Rewrite(
     (rf"(?i)(?<![\w./])(?:{_any_of(_SHORTHAND)})(?![\w/]|(?<=m..\.)(?! (?-i:[a-z\d])))", _shorthand),
     (r"\betc\.(?= [a-z]|[,;)])|(?<!/)\betc\b(?!/)", "et cetera"),
+    (rf"\b{_WEEKDAY}[-–]{_WEEKDAY}\b", lambda m: f"{_WEEKDAYS[m[1]]} to {_WEEKDAYS[m[2]]}"),
     (r"(?<=\w)\((e?s)\)(?<!\blen\(s\))", r"\1"),
     (rf"(?:\b{_MODIFIER}(?: ?\+ ?|-(?=\w\b|{_MODIFIER}))|[⌘⌥⇧⌃]\+?){{1,4}}(?:\w+|[/,.])?", _chord),
     (r"(?<![^\s(])\^([A-Za-z])\b", lambda m: f"control {spell(m[1])}"),

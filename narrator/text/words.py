@@ -29,6 +29,7 @@ _PART = (
     "|write|xml|yaml|zone"
 )
 _ENGLISH_COMPOUND = r"\w+(?:line|base)s?$|prototype|onset|typeset|dataset|checklist|(?:user|file)name"
+_LIBRARY = re.compile(r"lib([^aeiouy]{2,4}|uv|ffi|usb|icu)")
 _TWO_PARTS = re.compile(rf"(?!{_ENGLISH_COMPOUND})({_PART}|go|on|py)((?:{_PART})s?)")
 
 
@@ -109,6 +110,8 @@ def _extension(part: str, lexicon: Mapping[str, str]) -> str:
 def _glued(word: str, lexicon: Mapping[str, str]) -> str:
     if parts := _TWO_PARTS.fullmatch(word.lower()):
         return " ".join(_name(part, lexicon) for part in parts.groups())
+    if library := _LIBRARY.fullmatch(word):
+        return f"lib {spell(library[1])}"
     if len(word) > 4 and (ending := re.search(r"(?:ctl|js|db|fmt|cli|sql|sdk)$", word)):
         said = {"ctl": "control", "fmt": "format"}.get(ending[0]) or spell(ending[0])
         return f"{word[: ending.start()]} {said}"
