@@ -35,7 +35,7 @@ _PLEASANTRY = any_of(
     r"anything else|something else (?:i|you)|on anything|what is next|(?:do|work on|tackle|like) next\?",
     r"what (?:else(?! did| do you (?:see|get))|next)",
     r"(?:how|what) (?:else )?(?:can|may) i (?:help|assist|do)|feel free|happy to",
-    r"(?:other|new|another) tasks?",
+    r"(?:other|new|another) tasks?|something specific|like (?:some )?help with|like to (?:proceed|start) .*today",
     r"any (?:other |more |further )?questions|does that (?:help|answer|clarify)|let me know if (?:you|there|anything)",
     r"what would you like (?:me )?to (?:do|work on)|like any (?:\w+ )?(?:adjustments|changes|tweaks)",
 )
@@ -82,7 +82,8 @@ _ASKS_DECISION = any_of(
     r"please (?:confirm|review|choose|pick)|tell me to \w+(?=(?: \w+)? and i will)",
     r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
-    r"reply (?:with|§)|(?:just )?say §|(?:^|(?<=\())(?:pick|choose) (?:one|an?|which)",
+    r"^decisions? (?:needed|required)|(?:awaiting|waiting for) (?:\S+ ){1,3}(?:approval|sign-?off|go-ahead)",
+    r"reply (?:with|§)|(?<![a-z]s )say §|(?:^|(?<=\())(?:pick|choose) (?:one|an?|which)",
     r"^confirm (?:and|that|whether|which|if)",
     r"(?:needs?|requires?|(?<!it )without|awaiting|pending|waiting (?:for|on)) "
     r"(?:your \w+|you|(?:\S+ ){1,3}from you|clarification|confirmation|approval|(?:a|one) decision)",

@@ -8,26 +8,20 @@ from narrator.summary.offline.asks import opens_choice
 from narrator.summary.offline.clauses import Wording, briefer, phrase_heads, wordings
 from narrator.summary.offline.cues import any_of, opening
 from narrator.summary.offline.filler import without_courtesy
-from narrator.summary.offline.fluency import is_order, is_statement, is_title
-from narrator.summary.offline.grammar import VERBS, ends_open, is_command, is_complete, is_question
-from narrator.summary.offline.options import NAMES_OPTION, WANTS_OPTIONS, option_meant, options_of
+from narrator.summary.offline.fluency import is_order
+from narrator.summary.offline.grammar import is_command, is_question
+from narrator.summary.offline.options import BY_LETTER, NAMES_OPTION, WANTS_OPTIONS, option_meant, options_of
 from narrator.summary.offline.pointers import WHICH
-from narrator.summary.offline.references import without_pointing
-from narrator.summary.offline.saying import MAX_OPTIONS, OFFERS, labelled, scaled, title_of, with_items
-from narrator.summary.offline.sentences import UNBREAKABLE, Sentence
+from narrator.summary.offline.questions import question_wordings, questions_under
+from narrator.summary.offline.saying import OFFERS, labelled, scaled, title_of, with_items
+from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.steps import REQUESTS, finished, with_steps
 
 # What is left of an ask's worth
 WITHOUT_OPTIONS = 0.25
-WITHOUT_STEPS = 0.3
 WITHOUT_OTHER_HALF = 0.6
 
-_REQUESTS = opening(r"(?:can|could) you")
 _TWO_CHOICES = re.compile(r"([^:,—;]{1,60}: )?([^:,—;]+), or ([^:,—;]+)\?")
-_WANTS_THING = re.compile(
-    r"(?i)(?:^|, |\b(?:and|then|please|to|you|i) )"
-    r"(?:check|open|confirm|provide|share|send|run|verify|add|set|use|visit|paste|configure|need(?: you)?(?: to)?"
-    r"|type|(?:send|give|show|tell) me)(?: exactly)?\W$"
-)
 _BARE_OFFER = re.compile(
     r"(?:(?:(?:Do you w|W)ant|Would you like) (?:me to|it|that)|Sh(?:all|ould) I)"
     r"(?: (?:do|add|make|try|apply) (?:it|that|this)(?: instead| now)?| go ahead| proceed)?(, or .*)?\?"
@@ -36,15 +30,16 @@ _PROPOSES = re.compile(
     r"(?:(?:If [^,]*|Alternatively), )?(?:I (?:can|could) (?:also |instead )?"
     r"|The (?:\w+ )?fix (?:is|would be) to )(.*)\."
 )
-_WANTS_THINGS = any_of(r"need|needs|require|provide|send|share|give|paste|tell|confirm|missing|set|add")
-_OFFERS_WAYS = any_of(r"could|can(?=:)|either|or|might|i will(?![^,]*\bneed)[^,—;]*(?=:$)")
 _ADVISES = any_of(r"i would(?! need| like)")
 _WANTS_ANY = opening(r"(?:do you )?want (?:either|any)")
+_ASKS_OPINION = re.compile(r"(?:what do you think|thoughts)\?")
 _ASKS_PREFERENCE = any_of(r"want|like|prefer|proceed|should|shall")
 
 
 def ask_wordings(sentence: Sentence, anchor: str, sentences: Sequence[Sentence]) -> list[Wording]:
     """With its second half, if that is a sentence of its own: "Or shall I wait?"."""
+    if questions := questions_under(sentence, sentences):
+        return list(question_wordings(sentence, questions))
     said = _of_sentence(sentence, anchor, sentences)
     rest = next((s for s in sentences[sentence.index + 1 : sentence.index + 2] if s.cues.startswith("or ")), None)
     if not rest or rest.is_lead_in or rest.before_code:
@@ -61,14 +56,14 @@ def _of_sentence(sentence: Sentence, anchor: str, sentences: Sequence[Sentence])
     if not alone:
         return []
     if options := options_of(sentence, sentences):
-        is_request = sentence.is_lead_in and _REQUESTS.match(sentence.cues)
+        is_request = sentence.is_lead_in and REQUESTS.match(sentence.cues)
         offers_ways = sentence.is_question or opens_choice(sentence) or WANTS_OPTIONS.search(sentence.cues)
         is_choice = offers_ways and not is_request
-        return list((_with_options if is_choice else _with_steps)(sentence, alone, options))
+        return list((_with_options if is_choice else with_steps)(sentence, alone, options))
     if (meant := option_meant(sentence, sentences)) and NAMES_OPTION.search(alone[0].text):
         return [*with_items(alone[0].text.rstrip("?"), [meant], "or", "?"), *scaled(alone, 0.7)]
     if sentence.is_lead_in or sentence.before_code:
-        return _finished(alone)
+        return finished(alone)
     if proposals := list(_with_proposal(sentence, alone[0].text, sentences)):
         return [*proposals, *scaled(alone, WITHOUT_OTHER_HALF)]
     return [*alone, *_with_sides_trimmed(alone[0].text)]
@@ -85,7 +80,8 @@ def _with_proposal(ask: Sentence, text: str, sentences: Sequence[Sentence]) -> I
 
 
 def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) -> Iterator[Wording]:
-    stems, mark = [text.rstrip(".?") for text, _ in alone[:2]], "?" if ask.is_question or opens_choice(ask) else "."
+    stems = [stem for text, _ in alone[:2] if (stem := BY_LETTER.sub("", text).rstrip(".?"))] or ["Which do you want"]
+    mark = "?" if ask.is_question or opens_choice(ask) else "."
     if all(OFFERS.match(option.plain) for option in options):
         yield from with_items("Want me to", options, "or", "?", runs_on=True)
         return
@@ -93,6 +89,8 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
         yield from with_items(briefer(stems[0]), options, "or", mark, runs_on=not re.match("wh|how", ask.cues))
     elif _WANTS_ANY.match(ask.cues) and all(is_command(title_of(option)) for option in options):
         yield from with_items("Want me to", options, "or", mark, runs_on=True)
+    elif stems[0].endswith(" between"):
+        yield from with_items(stems[0].removesuffix(" between"), options, "or", mark)
     elif stems[0].endswith((" either", " can", " could")):
         yield from with_items(stems[0].removesuffix(" either"), options, "or", mark, runs_on=True)
     else:
@@ -105,35 +103,6 @@ def _with_options(ask: Sentence, alone: list[Wording], options: list[Sentence]) 
         yield from scaled(with_items("Which do you want", options, "or", "?"), 0.8)
     bare = [Wording(WHICH, 1)] if ask.is_lead_in else alone
     yield from scaled(bare, WITHOUT_OPTIONS)
-
-
-def _with_steps(ask: Sentence, alone: list[Wording], steps: list[Sentence]) -> Iterator[Wording]:
-    """Things to do or to send, not to choose from."""
-    mark = "?" if _REQUESTS.match(ask.cues) else "."
-    if _can_be_listed(ask, steps):
-        listed = with_items(alone[0].text.rstrip(".?"), steps, "and", mark)
-        yield from (wording for wording in listed if not wording.text.endswith(f" more{mark}"))
-    if is_order(steps[0]) and not steps[0].is_lead_in and len(steps) > 1 and not _OFFERS_WAYS.search(ask.cues):
-        first = wordings(steps[0].label if is_command(steps[0].label_cues) else steps[0].plain)
-        yield from (Wording(f"{text} The next steps are in my reply.", 0.75 * quality) for text, quality in first)
-    is_whole = (is_statement(ask) and not is_title(ask)) or is_command(ask.cues) or mark == "?"
-    for text, quality in _finished(alone) if is_whole else ():
-        yield Wording(text[:-1] + mark, quality * WITHOUT_STEPS)
-
-
-def _can_be_listed(ask: Sentence, steps: Sequence[Sentence]) -> bool:
-    """Orders and names can be strung together. A mix of conditions, settings and menus cannot."""
-    if any(" → " in step.markdown for step in steps):
-        return False
-    titles = [phrase_heads(title_of(step))[0] for step in steps[:MAX_OPTIONS]]
-    are_names = all(
-        len(title.split()) < 7 and " = " not in title and "?" not in s.cues
-        for title, s in zip(titles, steps, strict=False)
-    )
-    are_fields = all(step.label for step in steps) and not _WANTS_THINGS.search(ask.cues)  # As "Port: 80" is
-    return all(map(is_command, titles)) or (
-        not are_fields and (are_names and not any(s.cues.startswith(("if ", "when ")) for s in steps))
-    )
 
 
 def _with_sides_trimmed(question: str) -> list[Wording]:
@@ -151,27 +120,11 @@ def _needs_label(ask: Sentence) -> bool:
     return not ask.is_question or not is_question(ask.cues)
 
 
-def _finished(lead_in: list[Wording]) -> list[Wording]:
-    """Without what follows it, "Please check:" has to say where that is."""
-    said = []
-    for text, quality in lead_in:
-        if _WANTS_THING.search(text):
-            said.append(Wording(f"{text[:-1]}{' do' * text.endswith(' to.')} what my reply lists.", quality * 0.8))
-        elif _is_whole(text):
-            said.append(Wording(without_pointing(text), quality))
-    return said
-
-
-def _is_whole(text: str) -> bool:
-    """As against "From the project root:" and "Once you have it, I'll:"."""
-    is_open = (ends_open(text) and not text.endswith((" now.", " both."))) or re.search(r"\bthen\W$", text)
-    clauses = re.split(r"[,:] | — ", re.sub(r"(?i)\b(?:then|now|please) ", "", text.replace(UNBREAKABLE, " ")).lower())
-    opens_with_verb = (clause.split(" ")[0].removeprefix("re") in VERBS or is_command(clause) for clause in clauses)
-    return not is_open and (is_complete(text) or any(opens_with_verb))
-
-
 def whole_ask(ask: Sentence, sentences: Sequence[Sentence]) -> Sentence:
     """As against its second half, "Or shall I wait?", or a line that only announces questions."""
+    for title in (ask, ask.parent):
+        if title and questions_under(title, sentences):
+            return title
     if ask.is_lead_in and not opens_choice(ask) and ask.items and ask.items[0].is_question:
         return ask.items[0]
     is_step = ask.kind == "item" and not ask.is_question and is_order(ask)
@@ -181,7 +134,17 @@ def whole_ask(ask: Sentence, sentences: Sequence[Sentence]) -> Sentence:
         first = next(filter(_is_named_option, sentences))
         introduction = sentences[first.index - 1]
         return introduction if first.index and ask in options_of(introduction, sentences) else ask
+    following = sentences[min(ask.index + 1, len(sentences) - 1)]
+    if _ASKS_OPINION.fullmatch(ask.cues) and following.is_question and following.line == ask.line:
+        return following
     before = sentences[ask.index - 1]
+    if (
+        ask.index
+        and before.parent
+        and opens_choice(before.parent)
+        and options_of(ask, sentences) == before.parent.items
+    ):
+        return before.parent  # "Which do you prefer?" only asks it again
     suggests_answer = ask.is_question and before.is_question and not ask.opens_line and not is_question(ask.cues)
     goes_on = ask.cues.startswith("or ") or suggests_answer or (ask.cues.startswith("then ") and is_order(before))
     return before if ask.index and goes_on else ask

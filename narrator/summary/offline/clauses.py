@@ -22,6 +22,7 @@ SHARE_POWER = 0.4  # Under 1, since a sentence's first clause holds most of its 
 PURPOSE_SAFETY = 0.55
 PHRASE_SAFETY = 0.35
 MIN_WORDS_BEFORE_REASON = 5
+LONG_SETTING_WORDS = 10
 AMPLE_WORDS = 16  # What a sentence says beyond these adds little
 
 _OPENER = re.compile(
@@ -31,6 +32,7 @@ _OPENER = re.compile(
     r"|(?:ok so|ok(?= th)|actually|also|so|and|but|plus|(?:please )?note that) (?!that|far))+",
     re.I,
 )
+_IN_BRACKETS = re.compile(r"^\(([^()]*[.?])\)$")
 _NEEDLESS = re.compile(r"\b(?:successfully|actually|basically|simply|really|genuinely|honestly) (?=\w)", re.I)
 _PLACE = re.compile(
     r"(?<!\bis)(?<!\bare)(?<!\bnow)(?<!\bonly)(?<!ed)(?<!s)(?<!point) (?:in|at|inside) [\w.-]+"
@@ -72,8 +74,8 @@ _NEEDS_COMPLEMENT = re.compile(
 _OBJECTION = re.compile(r"\b(?:but|though|although|however|except|(?:found|saw|got) (?:no|none|nothing))\b")
 # A sentence that ends so has not come to its point: "The log says why", "Every input has a visible".
 _HOLDS_BACK = re.compile(
-    r"(?i)\b(?:why|explains it|happens|occurs|instructed|replying|say the word|(?:ask|tell) me|(?:are|is|were) all"
-    r"|along|together|probably|always|simply|mainly|mostly|very \w+|able)$|, all$"
+    r"(?i)\b(?:why|explains it|happens|occurs|instructed|replying|say (?:the word|yes|ok|go)|(?:ask|tell) me"
+    r"|(?:are|is|were) all|along|together|probably|always|simply|mainly|mostly|very \w+|able)$|, all$"
 )
 _COUNTS_ITS_PARTS = re.compile(r"(?i)(?:\S+ ){0,3}(?:two|three|four) [^:]*:\s(?!.*(?: and |;))")
 _ADJECTIVE_BEFORE_ANOTHER = re.compile(r"\b(?:an?|no) \w+, \w+(?:ed|ly) \w")
@@ -85,7 +87,10 @@ _OPENS_WITH_SETTING = re.compile(
     rf"(?i)\b(?:{'|'.join(sorted(grammar.SUBORDINATORS | grammar.PREPOSITIONS))})\b[^,]*, "
 )
 _LAST_CLAUSE = re.compile(r".*(?:[:;—]|, (?:and|but|so|which|because))\s")
-_RESTART = re.compile(rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) ")
+_RESTART = re.compile(
+    rf"{_STOP.pattern}|,?(?<![Ee]ven) (?:but|though|although|however,?) |, (?:and|so) "
+    r"|, (?=(?:(?:do|would) you|(?:should|shall) (?:I|we)|want me) .*\w$)"
+)
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
 _CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
 _DANGLING = re.compile(
@@ -101,6 +106,7 @@ _WANTS_MORE = grammar.word_set("""
 
 def wordings(sentence: str, anchor: str = "") -> list[Wording]:
     """Best first. Each keeps `anchor`, and only for its sake may one start in mid-sentence."""
+    sentence = _IN_BRACKETS.sub(r"\1", sentence)
     whole = _NEEDLESS.sub("", sentence[opener.end() :] if (opener := _OPENER.match(sentence)) else sentence).strip()
     if not whole:
         return []
@@ -170,6 +176,8 @@ def _starts(text: str, is_asked: bool) -> Iterator[int]:
             not is_asked and spelled_out(rest).split(" ")[0] in grammar.AUXILIARIES
         )
         is_fact = is_asked or not _HYPOTHESIS.search(before)
+        if match[0] == ", " and len(before.split()) < LONG_SETTING_WORDS:
+            continue  # A question keeps a setting that is short enough to say
         shares_subject = grammar.opens_with_deed(rest) and not re.match(r"I\b|\w+ed\b", before)
         ends_series = match[0] == ", and " and not is_clause(before.rpartition(", ")[2]) and ", " in before
         if (
@@ -219,6 +227,8 @@ def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
         return True
     if _COUNTS_ITS_PARTS.match(head) and re.match(r",? and |; ", tail):
         return True
+    if re.match(r",? but ", tail) and NEGATION.search(head.rpartition(": ")[0]):
+        return True  # "It is not ready: lint passes" has yet to give its reason
     wants_more = (is_asked or tail.startswith(":")) and grammar.wants_object(head)
     return wants_more or (head.endswith((" me", " you")) and tail.startswith(" to "))
 
@@ -232,6 +242,7 @@ def _cuts(text: str) -> Iterator[tuple[int, float]]:
         first = (words_of(opening) or [""])[0].partition("'")[0]
         is_new_clause = match[0] in (", and ", ", then ") or first in grammar.SUBJECTS - {"that"}
         is_shared_object = grammar.is_past(last := (words_of(text[: match.start()]) or [""])[-1]) or last in VERBS
+        is_shared_object = is_shared_object or (grammar.is_third_person(last) and last[:-1] not in grammar.ALSO_NOUNS)
         if (
             match[0] == " and "
             and re.search(r"\b(?:the|an?) \S+$", text[: match.start()])
@@ -298,7 +309,7 @@ def _stands(head: str) -> bool:
         return False  # Half of a list, or of an aside
     if words[0] in grammar.PREPOSITIONS:
         head = head.partition(", ")[2]
-    return grammar.is_complete(head) or grammar.is_command(head) or is_question(head)
+    return grammar.is_complete(head) or grammar.is_command(head.rpartition(":\xa0")[2]) or is_question(head)
 
 
 def _is_label(text: str) -> bool:

@@ -74,6 +74,8 @@ def _step(plan: Plan, choice: Choice) -> Step | None:
     told = list(map(mul, untold, choice.tells))
     gain, kind = choice.worth + sum(told), plan.kind | choice.duty
     if choice.confusion:
+        if choice.confusion.was_listed(heard):
+            return None
         if gain < MIN_GAIN and kind == plan.kind and plan.text:
             return None  # Not worth the time that it takes to judge
         gain -= worth.cost_of_confusion(choice.confusion.garbles, choice.confusion.loses(heard))

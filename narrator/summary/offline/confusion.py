@@ -12,6 +12,7 @@ from typing import NamedTuple
 from narrator.summary.offline import work
 from narrator.summary.offline.context import repeats, stems, things_named
 from narrator.summary.offline.filler import is_filler
+from narrator.summary.offline.fluency import is_order
 from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.tables import Features, chance_of, columns, scores
 from narrator.summary.offline.traits import of_sentence, of_wording
@@ -33,6 +34,8 @@ SITUATION = (
     "share of words from skipped sentences",
     "shares a word with what was said",
 )
+
+_QUESTIONS = stems("questions")
 
 
 class Heard(NamedTuple):
@@ -87,6 +90,14 @@ class Confusion:
 
     def repeats(self, heard: Heard) -> bool:
         return repeats(self.stems, heard.stems) or repeats(heard.last, self.stems)
+
+    def was_listed(self, heard: Heard) -> bool:
+        """Whether it is a step or a question for which its lead-in has spoken."""
+        item, lead_in = self.place.sentence, self.place.sentence.parent
+        is_counted = item.is_question and heard.stems >= _QUESTIONS
+        return bool(
+            lead_in and lead_in.is_lead_in and lead_in.index in heard.indexes and (is_counted or is_order(item))
+        )
 
     def jumps(self, heard: Heard) -> bool:
         return self.place.follows not in (START, *heard.indexes[-1:])

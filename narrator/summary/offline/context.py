@@ -12,7 +12,7 @@ _AFTER_PRONOUN = (
     r"|once|one)\b"
 )
 _PRONOUN = any_of(
-    r"its?(?! (?:looks|seems|turns|turned))|they|them|their|neither",
+    r"its?(?! (?:looks|seems|turns|turned))|they|them|their|neither|either(?=\W*$| as )",
     rf"(?:that|this|those|these)(?={_AFTER_PRONOUN})|(?<=\w )there(?=\W*$|,| can\b)",
 )
 _NAMES_THING = re.compile(

@@ -9,12 +9,15 @@ from narrator.summary.offline.sentences import Sentence
 
 Digest = tuple[Sentence, Iterable[Wording]]  # With the sentence in whose place it is said
 
-_PLAN_TITLE = re.compile(r"(?:here is )?(?:my |the |a )?(?:\w+ )?(?:plan|what i (?:will|would) do)(?: of \w+)?:?")
+_PLAN_TITLE = re.compile(
+    r"(?:here is )?(?:my |the |a )?(?:\w+ )?(?:plan|proposal|what i (?:will|would) do)"
+    r"(?: of \w+| (?:for|to) [^,:;—]{1,50})?:?"
+)
 
 
 def digests(sentences: Sequence[Sentence], results: Sequence[Sentence], did_work: bool) -> Iterator[Digest]:
     """`results` are the sentences that may speak for the message, the opening one first."""
-    numbered = [sentence for sentence in sentences if sentence.is_numbered and not sentence.depth]
+    numbered = [sentence for sentence in sentences if sentence.number and not sentence.depth]
     if did_work:
         yield from _counted_parts(results[:1], numbered)
         yield from _changes(sentences, results)
@@ -43,7 +46,10 @@ def _changes(sentences: Sequence[Sentence], results: Sequence[Sentence]) -> Iter
 
 def _are_named(items: Sequence[Sentence]) -> bool:
     labels = [item.label_cues for item in items]
-    are_named = all(len(label.split()) > 1 and not re.search(r"[§./]|files?$", label) for label in labels)
+    are_named = all(
+        len(label.split()) > 1 and not re.search(r"[§./]|files?$|^(?:wh\w+|how|still|not|next)\b", label)
+        for label in labels
+    )
     return len(items) > 2 and are_named and saying.have_short_titles(items)
 
 
@@ -51,7 +57,8 @@ def _plan(sentences: Sequence[Sentence], numbered: Sequence[Sentence]) -> Iterat
     """A plan is its steps."""
     title = next((sentence for sentence in sentences if _PLAN_TITLE.fullmatch(sentence.cues)), None)
     if title and len(steps := title.items or numbered) > 1:
-        yield title, saying.with_items("The plan", steps, "and")
+        purpose = re.search(r"(?i)(?:plan|proposal)( (?:for|to) [^:]*)", title.plain)
+        yield title, saying.with_items(f"The plan{purpose[1] if purpose else ''}", steps, "and")
 
 
 def _contents(sentences: Sequence[Sentence]) -> Iterator[Digest]:

@@ -7,9 +7,10 @@ from narrator.events import BAD_NEWS
 from narrator.summary.offline.chances import Chances
 from narrator.summary.offline.outcome import Verdict
 from narrator.summary.offline.pieces import CERTAIN, Piece
+from narrator.summary.offline.problems import may_tell
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
-from narrator.summary.offline.trouble import Kind
+from narrator.summary.offline.trouble import SERIOUS, Kind
 
 RIVAL_SHARE = 0.3  # Of the likeliest ask's chance, from which another ask will do
 
@@ -27,12 +28,16 @@ class Duties:
         self.notices: dict[Duty, str] = {}  # For when no wording of a duty fits
         if verdict.outcome in BAD_NEWS:
             self.setbacks = {sentence for sentence, trouble in reading.troubles.items() if trouble.kind is Kind.SETBACK}
-            self.setbacks |= {s for s in reading.sentences if max(chances.problem[s], chances.setback[s]) > CERTAIN}
+            likely = (s for s in reading.sentences if max(chances.problem[s], chances.setback[s]) > CERTAIN)
+            self.setbacks |= {sentence for sentence in likely if may_tell(sentence, reading)}
+            self.setbacks = self.setbacks or {
+                s for s, trouble in reading.troubles.items() if trouble.gravity >= SERIOUS
+            }
         if self.setbacks:
             self.notices[Duty.PROBLEM] = "My reply describes a problem."
         if verdict.needs_user:
             sayable = {piece.sentence: chances.ask[piece.sentence] for piece in shortlist if "ask" in piece.roles}
-            least = RIVAL_SHARE * max(sayable.values(), default=0)
+            least = RIVAL_SHARE * max(chances.ask.values(), default=0)
             self.asks = {ask for ask, chance in sayable.items() if chance >= least}
             is_question = any(ask.is_question for ask in list(chances.ask)[:1])
             self.notices[Duty.ASK] = "I have a question for you." if is_question else "My reply asks something of you."

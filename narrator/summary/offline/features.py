@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from narrator.summary.offline import bad_news, doubts, fluency, grammar, results, work
 from narrator.summary.offline.approaches import approach, circumstances
+from narrator.summary.offline.asks import opens_choice
 from narrator.summary.offline.bad_news import harmful
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.reading import Reading
@@ -18,6 +19,7 @@ MAX_MESSAGE_WORDS = 200
 SHORT_SENTENCES = 5
 
 _WORD = re.compile(r"[a-z]+|\d+|[§?:;—✅❌⚠]")
+_APOLOGY = re.compile(r"sorry|apolog|my (?:bad|mistake)")
 
 
 def features(reading: Reading) -> list[Features]:
@@ -104,7 +106,7 @@ def _shape(sentence: Sentence) -> Iterator[str]:
     is_order = fluency.is_order(sentence)
     yield f"words {up_to(sentence.words, 2, 4, 8, 14, 24)}"
     yield from holding(
-        question=sentence.is_question,
+        question=sentence.is_question or opens_choice(sentence),
         command=grammar.is_command(sentence.cues),
         order=is_order,
         order_before_code=is_order and sentence.before_code,
@@ -167,4 +169,7 @@ def _ill_words(sentence: Sentence, reading: Reading) -> list[str]:
 def _of_message(reading: Reading) -> Iterator[str]:
     yield from (f"message has {ask.urge.name.lower()}" for ask in reading.asks.values())
     yield from (f"message has {trouble.kind.name.lower()}" for trouble in reading.troubles.values())
-    yield from holding(message_ends_in_order=any(map(fluency.is_order, reading.sentences[-4:])))
+    yield from holding(
+        message_ends_in_order=any(map(fluency.is_order, reading.sentences[-4:])),
+        message_apologizes=any(_APOLOGY.search(sentence.cues) for sentence in reading.sentences[:2]),
+    )

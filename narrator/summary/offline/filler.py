@@ -9,7 +9,9 @@ _IS = r"(?: is|['’]s)"
 _COURTESIES = (
     r"perfect(?: \w+)?|great|excellent|awesome|nice|good|cool|wonderful|interesting|exactly|absolutely|totally",
     r"understood|agreed|got it|found it|i see|of course|certainly|no problem|sure(?: thing)?",
-    r"progress|i(?:['’]ve| have)? (?:read|traced|checked|looked into) (?:it|this|that)(?: \w+ly)?",
+    r"(?:good |great |nice )?progress|good to know|as (?:noted|mentioned) (?:previously|earlier|before|above)",
+    r"i (?:won['’]t|will not) (?:dress|sugar-?coat) it(?: up)?|my (?:bad|mistake|apologies)|apologies",
+    r"i(?:['’]ve| have)? (?:read|traced|checked|looked into) (?:it|this|that)(?: \w+ly)?",
     r"noted|hi|hey|hello|ah|oh|uh oh|ha|hmm|ok|okay|alright|right|yeah|well",
     rf"(?:(?:and )?(?:that|this|it){_IS} (?:an?|the) |very |\w+ly )?"
     r"(?:good|great|fair|nice|excellent|sharp|interesting|right|correct|exact|valid) "
@@ -18,11 +20,11 @@ _COURTESIES = (
     rf"(?:that|this){_IS} (?:\w+ )?(?:useful|helpful)|(?:yes, )?that (?:helps|clarifies)(?: \w+)?",
     r"(?:that )?makes sense|you(?:['’]re| are) welcome",
     r"you(?:['’]re| are| were) (?:\w+ )?(?:right|correct)(?: (?:to|on) \w+(?: \w+){0,2})?|you raise a \w+ point",
-    r"thanks?(?: you)?(?: for [^.,—]*)?|(?:i(?:['’]m| am) )?sorry(?: about that)?",
+    r"thanks?(?: you)?(?: for [^.,—]*)?|(?:i(?:['’]m| am) (?:\w+ ){0,3})?sorry(?: about that| for the \w+)?",
     r"i apologi[sz]e[^.,—]*|(?:i )?(?:took|had) a look",
 )
 _COURTESY = re.compile(
-    rf"^\W{{0,4}}(?:(?:{'|'.join(_COURTESIES)})(?:\W{{0,6}}$| ?[,.!:—–-]{{1,3}}\s+(?:but )?))+", re.I
+    rf"^\W{{0,4}}(?:(?:{'|'.join(_COURTESIES)})(?:\W{{0,6}}$|(?: ?[,.!:—–-]{{1,3}}\s+|—)(?:but |and )?))+", re.I
 )
 _FILLER = opening(
     r"(?:(?:so|now|ok|but|and),? )?(?:here (?:is|are)\b(?![^:]*: \w)|let us|below (?:is|are))",
@@ -42,7 +44,7 @@ _FILLER = opening(
 )
 _ANNOUNCES = re.compile(
     rf"(?:[^:]{{1,40}}, )?[Hh]ere(?:{_IS}| are) (an? (?:\w+ )?(?:summary|overview|breakdown) of )?"
-    r"((?:all the|the|an?|\d+) [^:—]+?)[:.]"
+    r"((?:all the|the|an?|\d+|how (?:I['’]d|I would|to)) [^:—]+?)[:.]"
 )
 _VAGUE_TOPIC = re.compile(
     r"\b(?:summary|changes?|what|picture|answer|fix|status|state|plan|breakdown|rundown|wrap-up|thing|situation)\b"
@@ -64,4 +66,4 @@ def announced_topic(sentence: Sentence) -> str:
     match = _ANNOUNCES.fullmatch(sentence.plain) if sentence.index < 4 and "here" in sentence.cues[:40] else None
     if not match or len(match[2].split()) < 3 or _VAGUE_TOPIC.search(match[2]):
         return ""
-    return f"My reply {'describes' if match[1] else 'has'} {match[2]}."
+    return f"My reply {'describes' if match[1] or match[2].startswith('how') else 'has'} {match[2]}."

@@ -23,7 +23,7 @@ _LEANS_BACK = opening(
 _POINTS_BACK = re.compile(r"^(?:\S+ ){0,7}(?:it|that|this|them|those|these|so)(?: \w+)?[.?]$|^(?:\w+ ){1,2}\w+[.?]$")
 _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should(?! (?:know|do)\b)|either|options?|alternatives?|skipped|not|before|old|previously",
-    r"expect|examples?",
+    r"expect|examples?|tell (?:me|us) (?:what|where|which|whether)",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
 )
 _SUPPOSING_HEADING = opening(

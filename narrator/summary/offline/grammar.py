@@ -12,9 +12,9 @@ def word_set(words: str) -> frozenset[str]:
 
 VERBS = word_set("""
     abort accept accumulate activate add address adjust adopt affect agree align allow analyze appear append apply
-    approve ask assert assume attach authenticate authorize automate avoid become begin behave belong block break bring
-    browse build bump bypass cache calculate call cancel capture carry catch cause change check choose clarify clean
-    clear click clone close collect combine come commit compare compile complete comply compress compute conclude
+    approve ask assert assume attach authenticate authorize automate avoid become begin behave belong block boot break
+    bring browse build bump bypass cache calculate call cancel capture carry catch cause change check choose clarify
+    clean clear click clone close collect combine come commit compare compile complete comply compress compute conclude
     configure confirm conflict connect consider consolidate construct consume contain continue contribute convert copy
     correct corrupt cost count cover crash create customize cut debug decide declare decode default defer define
     delegate delete deliver demonstrate deny depend deploy deprecate derive describe destroy detect determine differ dig
@@ -27,19 +27,19 @@ VERBS = word_set("""
     involve isolate iterate keep kill know lack land launch lead leak learn leave let lift limit list listen live load
     locate lock log look lose maintain make manage map mark match matter mean measure mention merge migrate mirror miss
     modify move navigate need normalize notify obtain occur offer omit open operate optimize outweigh override overwrite
-    own panic parse pass paste patch pause perform persist pick pin plug point poll populate port post prefer prepare
-    preserve press prevent print prioritize proceed process produce prompt propagate propose protect prove provide prune
-    publish pull push put qualify quit raise reach read rebase rebuild receive recognize recommend reconcile reconnect
-    record recover recreate redeploy redirect redo reduce refactor reflect refresh refuse regenerate register reinstall
-    reject relaunch release reload rely remain remember remind remove rename render renew reopen reorder repair repeat
-    replace reply report represent reproduce require rerun reset resolve respect respond restart restore restrict resume
-    retain retrieve retry return retype reuse reveal revert review revoke rewrite roll rotate run sanitize satisfy save
-    say scan scroll see seed seem select send serialize serve set share ship show sign simplify sit skip solve sort
-    sound specify spend split squash stage start stash stay stop store stream strip submit succeed suggest support
-    surface survive suspend swallow swap switch sync tackle take talk tap tell terminate test think throw tighten toggle
-    tolerate touch trace track transform translate treat trigger trim truncate try turn type unblock undo unify
-    uninstall unlock update upgrade upload use validate verify visit wait walk want warn watch win wipe wire work wrap
-    write
+    own panic parse pass paste patch pause perform persist pick pin play plug point poll populate port post prefer
+    prepare preserve press prevent print prioritize proceed process produce prompt propagate propose protect prove
+    provide prune publish pull push put qualify quit raise reach read rebase rebuild receive recognize recommend
+    reconcile reconnect record recover recreate redeploy redirect redo reduce refactor reflect refresh refuse regenerate
+    register reinstall reject relaunch release reload rely remain remember remind remove rename render renew reopen
+    reorder repair repeat replace reply report represent reproduce require rerun reset resolve respect respond restart
+    restore restrict resume retain retrieve retry return retype reuse reveal revert review revoke rewrite roll rotate
+    run sanitize satisfy save say scan scroll see seed seem select send serialize serve set share ship show sign
+    simplify sit skip solve sort sound specify spend split squash stage start stash stay stop store stream strip submit
+    succeed suggest support surface survive suspend swallow swap switch sync tackle take talk tap tell terminate test
+    think throw tighten toggle tolerate touch trace track transform translate treat trigger trim truncate try turn type
+    unblock undo unify uninstall unlock unplug update upgrade upload use validate verify visit wait walk want warn watch
+    win wipe wire work wrap write
 """)
 IRREGULAR_PAST = word_set("""
     became began broke brought built came caught chose cut did drew dropped fell found gave got grew held hid hit hung
@@ -75,14 +75,16 @@ _INTRANSITIVE = word_set("""
     committed pushed merged rebased switched moved migrated changed deployed reverted upgraded bumped published fixed
     implemented rolled released replied updated renamed shipped
 """)
-_ALSO_NOUNS = word_set("""
-    address block build cache call change check click clone commit conflict copy cost count default display document
-    download draft edit end exit export file filter fix fixe flag guard handle import insert install launch limit list
-    lock log map mark match merge need offer patch plug point poll post press process prompt pull push read record
-    release report review run seed set sign stage store stream support switch sync tap test toggle trace trigger type
-    update upload visit watch work write
+ALSO_NOUNS = word_set("""
+    address block boot build cache call change check click clone commit conflict copy cost count default display
+    document download draft edit end exit export file filter fix fixe flag guard handle import insert install launch
+    limit list lock log map mark match merge need offer patch play plug point poll post press process prompt pull push
+    read record release report review run seed set sign stage store stream support switch sync tap test toggle trace
+    trigger type update upload visit watch work write
 """)
 _OPENS_SIDE_CLAUSE = word_set("which who whose that where when whenever if because since")
+_BEFORE_COMMAND = word_set("please just then now fully completely manually simply temporarily quickly")
+_VERB_PREFIX = re.compile(r"^(?:re|force|double|right|squash|cherry|fast|hard(?!-coded))-")
 _SAID_OF_PLURALS = word_set("now pass fail passed failed still added updated")
 WAITING = re.compile(
     r"(?:\b(?:so|but|that|because)|[;:—]) "
@@ -98,7 +100,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_past(word: str) -> bool:
-    word = word.removeprefix("re-")
+    word = _VERB_PREFIX.sub("", word) if "-" in word else word
     return word in IRREGULAR_PAST or (word.endswith("ed") and word.isalpha() and word not in _NOT_VERBS)
 
 
@@ -113,7 +115,7 @@ def is_third_person(word: str) -> bool:
 def opens_with_deed(text: str) -> bool:
     """As in "Added a retry", where the agent is the unspoken subject."""
     first, second, third = _first_words(text, 3)
-    if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in VERBS - _ALSO_NOUNS):
+    if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in VERBS - ALSO_NOUNS):
         return False  # "Cached pages stay fresh"
     is_participle = second in PREPOSITIONS and first not in _INTRANSITIVE
     return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
@@ -128,7 +130,7 @@ def opens_with_participle(text: str) -> bool:
 def lacks_subject(text: str) -> bool:
     """As in "Returns early", under a title that names what does."""
     first, second = _first_words(text, 2)
-    is_noun = second in AUXILIARIES or second in VERBS - _ALSO_NOUNS or second in _SAID_OF_PLURALS
+    is_noun = second in AUXILIARIES or second in VERBS - ALSO_NOUNS or second in _SAID_OF_PLURALS
     is_noun = is_noun or text.lower().startswith(("all ", "both "))
     return first in ("is", "was") or (first, second) == ("no", "longer") or (is_third_person(first) and not is_noun)
 
@@ -172,7 +174,7 @@ def _is_verb(word: str, before: str, after: str) -> bool:
         is_participle = after == "by" and not follows_subject  # "A design inspired by..."
         return (word not in _ADJECTIVES and not is_participle) or word in ("failed", "worked")
     if is_third_person(word):
-        is_plural = word.rstrip("s") in _ALSO_NOUNS and (
+        is_plural = word.rstrip("s") in ALSO_NOUNS and (
             not after or after in PREPOSITIONS or after.endswith("ing") or after == "and"
         )
         return follows_subject or not is_plural
@@ -182,7 +184,7 @@ def _is_verb(word: str, before: str, after: str) -> bool:
         and (after in ("a", "an", "the") or before in ("now", "it") or before.endswith("ly"))
     ):
         return True
-    is_plural_subject = before.endswith("s") and (word not in _ALSO_NOUNS or after in DETERMINERS)
+    is_plural_subject = before.endswith("s") and (word not in ALSO_NOUNS or after in DETERMINERS)
     return word in VERBS and (follows_subject or is_plural_subject or word in ("pass", "fail", "match"))
 
 
@@ -210,16 +212,16 @@ def is_complete(text: str) -> bool:
 
 
 def is_command(text: str) -> bool:
-    words = [word for word in words_of(text)[:5] if word not in ("please", "just", "then", "now")]
+    words = [word for word in words_of(text)[:5] if word not in _BEFORE_COMMAND]
     first, second, third = [*words, "", "", ""][:3]
     takes_object = second in DETERMINERS or second in ("it", "them", "me", "§", "again", "to", "in", "up", "out")
     return (
-        first.removeprefix("re-") in VERBS
+        _VERB_PREFIX.sub("", first) in VERBS
         and bool(second)
         and second not in (*AUXILIARIES, "not")
         and third not in AUXILIARIES
         and not (is_past(second) and third in PREPOSITIONS)
-        and (takes_object or first not in _ALSO_NOUNS)
+        and (takes_object or first not in ALSO_NOUNS)
     )
 
 
@@ -257,11 +259,21 @@ def wants_object(text: str) -> bool:
 def lower_first(text: str) -> str:
     """For the middle of a sentence. Names keep their capital, as far as they can be told from words."""
     first = text.split(" ", 1)[0].rstrip(",").lower()
-    is_common = first in VERBS or is_past(first) or is_third_person(first) or first.endswith(_WORD_ENDINGS)
+    is_common = (
+        is_question(first)
+        or first in VERBS
+        or is_past(first)
+        or is_third_person(first)
+        or first.endswith(_WORD_ENDINGS)
+    )
     is_small = any(
         first in group for group in (AUXILIARIES, DETERMINERS, PREPOSITIONS, SUBJECTS, SUBORDINATORS, LINKS, _ADVERBS)
     )
-    return text[0].lower() + text[1:] if (is_common or is_small) and not re.match(r"I\b|\w+[A-Z]", text) else text
+    return (
+        text[0].lower() + text[1:]
+        if (is_common or is_small) and not re.match(r"I\b|\w+[A-Z]|A(?:\W*$|,| (?:or|and|is)\b)", text)
+        else text
+    )
 
 
 def as_sentence(text: str, mark: str = ".") -> str:

@@ -15,7 +15,7 @@ ANNOUNCEMENT = re.compile(
 )
 
 # Directives, tags, drawn rules and bare links, each on a line of its own.
-_FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|</?[a-z_-]+>|.{0,20}─{5}.*|(?:URL|Link): \S+)$")
+_FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|:[\w-]+\{[^{}\n]*\}|</?[a-z_-]+>|.{0,20}─{5}.*|(?:URL|Link): \S+)$")
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _TYPED_COMMAND = re.compile(r"[!$] [a-z]")
@@ -44,7 +44,7 @@ class Line(NamedTuple):
     depth: int
     text: str
     label: str = ""  # "Root cause" in "**Root cause:** the cache is stale."
-    is_numbered: bool = False  # By its own text, as in "## 2. Caching"
+    number: str = ""  # By its own text: "2" in "## 2. Caching", and "b" in "**B)** Wait"
     is_ticked: bool | None = None  # For an item of a checklist
 
 
@@ -98,7 +98,8 @@ def _labelled(block: Block) -> Line:
         label, text = match[1], text[match.end() :]
     elif is_commit and not grammar.opens_with_deed(cues_of(text)):
         label = "Commit"
-    return Line(block.kind, block.depth, text, label, bool(number), _TICKED.get(block.text[:4].lower()))
+    key = (re.findall(r"\w+", number[0].lower()) or ["x"])[-1] if number else ""
+    return Line(block.kind, block.depth, text, label, key, _TICKED.get(block.text[:4].lower()))
 
 
 def _is_status_of(opening: str, rest: str) -> bool:

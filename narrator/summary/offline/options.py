@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 
 from narrator.summary.offline.asks import opens_choice
+from narrator.summary.offline.clauses import phrase_heads
 from narrator.summary.offline.context import stems
 from narrator.summary.offline.cues import any_of, opening
 from narrator.summary.offline.fluency import is_order
 from narrator.summary.offline.grammar import is_clause
-from narrator.summary.offline.saying import OFFERS, OPTION_NUMBER
+from narrator.summary.offline.saying import MAX_TITLE_WORDS, OFFERS, OPTION_NUMBER, title_of
 from narrator.summary.offline.sentences import Sentence
 
 WANTS_OPTIONS = any_of(
@@ -18,11 +19,21 @@ WANTS_OPTIONS = any_of(
     r"(?:pick|choose)(?=\W*$|, | (?:one|an? (?:number|option|letter)|between|from|which|and|because)\b)",
     r"your (?:choice|pick)|^(?:either|(?:\w+ )?one)(?=:)|either of these|your call|up to you",
     r"thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
-    r"one option|(?:one|either) of (?:these|the following|two|three)|(?:either|i can|i could)(?=:)",
-    r"(?:options|ways|choices|alternatives)(?=[^.]*:$)",
+    r"one option|(?:one|either) of (?:these|the following|two|three)|(?:either|(?:i|you) (?:can|could))(?=:)",
+    r"decide between",
+    r"(?:options|ways|choices|alternatives|possibilities)(?=[^.]*:$)",
 )
+_CHOOSES_OPTION = re.compile(
+    r"\b(?:recommend|suggest|[Gg]o with|towards?|pick(?: is(?: still)?)?|choose) "
+    r"((?:(?:[Oo]ption|[Aa]pproach) |(?=[A-E]))([A-E1-5]))(?=[.,?]| (?:first|for|since|because|as|here|if)\b| —)"
+)
+_LETTERS = frozenset("abcde")
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
 NAMES_OPTION = re.compile(r"(?:\boption |(?<=do )#)([1-5a-e])(?: \(.*\))?\?$", re.I)
+BY_LETTER = re.compile(
+    r"(?: —|[:,])? (?:option )?\(?[a1]\)?(?:, \(?[b-d2-4]\)?)*,? or (?:option )?\(?[b-e2-5]\)?(?=\?$)", re.I
+)
+_OPEN_QUESTION = opening(r"(?:q\d+: )?(?:wh(?:at|ich|ere|o)|how)")
 _OPTIONS_TITLE = any_of(
     r"options|approaches|alternatives|ways|choices|either|any of these|paths|(?:we|i|you) (?:could|can)"
 )
@@ -37,7 +48,10 @@ def options_of(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Senten
     """The list that follows the ask, or for a bare "Which one?" the one before it."""
     if opens_choice(sentence):
         return sentence.items
-    if sentence.is_question and (sentence.names_choices or _YES_OR_NO.match(sentence.cues)):
+    if BY_LETTER.search(sentence.cues):
+        return _named_options(sentences)
+    is_answered_below = len(sentence.items) > 1 and _OPEN_QUESTION.match(sentence.cues)
+    if sentence.is_question and not is_answered_below and (sentence.names_choices or _YES_OR_NO.match(sentence.cues)):
         return []
     if sentence.items and not any(item.is_question for item in sentence.items):
         if _is_table(sentence):
@@ -47,7 +61,7 @@ def options_of(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Senten
     if sentence.names_choices or not WANTS_OPTIONS.search(sentence.cues):
         return []
     following = (s.items for s in sentences[sentence.index + 1 : sentence.index + 2] if _OPTIONS_TITLE.search(s.cues))
-    numbered = [s for s in sentences[sentence.index + 1 :] if s.is_numbered and not s.depth]
+    numbered = [s for s in sentences[sentence.index + 1 :] if s.number and not s.depth]
     is_next = len(numbered) > 1 and numbered[0].line == sentence.line + 1 and not numbered[0].is_question
     options = next(following, None) or (numbered if is_next else _options_before(sentence, sentences))
     return options if options and _are_what_is_asked(options, sentence) else []
@@ -74,9 +88,33 @@ def option_meant(question: Sentence, sentences: Sequence[Sentence]) -> Sentence 
     return next(iter(_options_before(question, sentences)[position:]), None)
 
 
+def with_option_named(text: str, sentences: Sequence[Sentence]) -> str:
+    """The listener has not heard which is which, so "I recommend B" becomes "I recommend the “Wait” option"."""
+    if not (choice := _CHOOSES_OPTION.search(text)):
+        return text
+    option = next((option for option in _named_options(sentences) if _key(option) == choice[2].lower()), None)
+    title = phrase_heads(title_of(option))[0] if option else ""
+    is_name = 0 < len(title.split()) <= MAX_TITLE_WORDS and not re.search(r'["“`=→+]', title)
+    is_named = stems(title) <= stems(text) or _CHOOSES_OPTION.search(text, choice.end())
+    return f"{text[: choice.start(1)]}the “{title}” option{text[choice.end() :]}" if is_name and not is_named else text
+
+
+def _named_options(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Each by its first mention, since a reply may go on to weigh them one by one."""
+    found: dict[object, Sentence] = {}
+    for s in sentences:
+        if s.opens_line and (OPTION_NUMBER.match(s.full_cues) or s.number in _LETTERS) and _heads_option(s):
+            found.setdefault(_key(s) or s, s)
+    return list(found.values()) if len(found) > 1 else []
+
+
+def _key(option: Sentence) -> str:
+    name = OPTION_NUMBER.match(option.full_cues)
+    return "".join(re.findall(r"\b[1-9a-e]\b", name[0])) if name else option.number
+
+
 def _options_before(ask: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
-    named = [s for s in sentences if s.opens_line and OPTION_NUMBER.match(s.full_cues) and _heads_option(s)]
-    if len(named) > 1:
+    if named := _named_options(sentences):
         return named
     offers = [s for s in sentences[: ask.index] if s.line == ask.line and OFFERS.match(s.plain)]
     if len(offers) > 1:
@@ -108,7 +146,7 @@ def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:
     titles = (
         [s for s in sentences[title.index + 1 :] if s.opens_line and not s.depth and _heads_option(s)] if title else []
     )
-    options = [s for s in titles if s.is_numbered] or titles
+    options = [s for s in titles if s.number] or titles
     return options if len(options) > 1 else []
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from narrator.summary.offline import fluency, saying, work
-from narrator.summary.offline.asks import Urge
+from narrator.summary.offline.asks import Urge, opens_choice
 from narrator.summary.offline.budget import fits
 from narrator.summary.offline.chances import Chance, Chances, likeliest_first
 from narrator.summary.offline.choices import ask_wordings, whole_ask
@@ -15,7 +15,7 @@ from narrator.summary.offline.context import only_promises
 from narrator.summary.offline.cues import ASIDE
 from narrator.summary.offline.digests import digests
 from narrator.summary.offline.filler import is_filler, without_courtesy
-from narrator.summary.offline.options import options_of
+from narrator.summary.offline.options import options_of, with_option_named
 from narrator.summary.offline.pointers import pointing_wordings
 from narrator.summary.offline.problems import may_tell, problem_wordings
 from narrator.summary.offline.reading import Reading
@@ -51,7 +51,7 @@ def with_whole_asks(reading: Reading, chances: Chances) -> Chances:
     for ask in dict.fromkeys((*_likeliest(sayable), *turning, *ruled[:1])):
         chance, whole = chances.ask[ask], whole_ask(ask, reading.sentences)
         found[whole] += chance
-        if ask is not whole and chance > CERTAIN and not fluency.is_supposed(ask):
+        if ask is not whole and chance > CERTAIN and not (fluency.is_supposed(ask) or opens_choice(whole)):
             found[ask] += chance
     return chances._replace(ask=likeliest_first(found))
 
@@ -60,7 +60,8 @@ def pieces(reading: Reading, chances: Chances, did_work: bool) -> Shortlist:
     """The chances are those of `with_whole_asks`."""
     found: dict[Sentence, dict[str, Piece]] = {}
     for role, sentence, said in _worded(reading, chances, did_work):
-        for text, quality in said:
+        for wording, quality in said:
+            text = with_option_named(wording, reading.sentences)
             if quality >= MIN_QUALITY * (role == "result") and fits(text) and not only_promises(text):
                 by_text = found.setdefault(sentence, {})
                 without_aside = by_text.get(ASIDE.sub("", text))

@@ -15,14 +15,15 @@ _AFTER_STEPS = "After the steps in my reply, "
 _THINGS = (
     r"plan|approach|direction|design|proposal|draft|commands?|steps?|script|query"
     r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|secrets|variables"
-    r"|configuration|patch|prompt|text"
+    r"|configuration|patch|prompt|text|format|template|callback|address|block"
 )
 # A reply holds edits only until they are carried out: "commit these changes" means the files.
 _EDITS = r"changes?|fix(?:es)?|edits?|updates?"
 _CARRIES_OUT = r"apply|make|implement|approve|proceed with|go ahead with"
 _THIS = r"(?:this|that|these)"
 _DESCRIBED = r"(?:(?!(?:the|an?|your|my|our) )[\w-]+ ){0,2}"
-_END = r"(?=[.?]$|[,;]| —| (?:now|next|first|too|for|while|and|or|before|after|when|to|in|on|at|from|manually)\b)"
+_GOES_ON = r"now|next|first|too|for|while|and|or|before|after|when|to|in|into|on|at|from|yourself|\w+ly"
+_END = rf"(?=[.?]$|[,;]| —| (?:{_GOES_ON})\b)"
 _REWORDINGS = tuple(
     (re.compile(pattern), replacement)
     for pattern, replacement in {

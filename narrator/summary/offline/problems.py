@@ -11,6 +11,7 @@ from narrator.summary.offline.trouble import Kind, Trouble, anchor_in, may_repor
 from narrator.text.readable import readable
 
 _OBJECTION = re.compile(r"\bbut \w+ \w+")
+_DENIES_IN_PERSON = opening(r"i (?:did|have|could|can|will) not \w+ (?!it\b|them\b|th(?:is|ese)\W*$)\S+")
 _IS_OPTION = re.compile(r"[a-e]|option \w")
 _BAD_TITLES = (bad_news.SETBACK_TITLE, bad_news.CAVEAT_TITLE, grammar.NEGATION, re.compile(r"issue|problem|gap"))
 _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unhandled|unchecked) \S+ \S+")
@@ -18,6 +19,10 @@ _NAMES_FAULT = opening(r"(?:no|missing|broken|incorrect|wrong|stale|outdated|unh
 
 def may_tell(sentence: Sentence, reading: Reading) -> bool:
     has_words = len(ASIDE.sub("", sentence.cues).split()) > 2 or sentence.is_prose
+    is_fragment = sentence.depth and not (
+        sentence.label or sentence in reading.findings or fluency.is_statement(sentence)
+    )
+    has_words = has_words and (not is_fragment or bool(_title_needed(_trouble(sentence, reading))))
     is_telling = sentence in reading.troubles or (has_words and sentence.kind != "row")
     is_supposed = fluency.is_supposed(sentence) and not _title_needed(_trouble(sentence, reading))
     is_fact = not _IS_OPTION.fullmatch(sentence.label_cues) and (not is_supposed or sentence in reading.troubles)
@@ -63,6 +68,7 @@ def _title_needed(trouble: Trouble) -> str:
         is_needed = is_bare and not sentence.label and sentence.cues.startswith(("not ", "could"))
     else:
         is_needed = is_bare or trouble.kind is Kind.SETBACK or fluency.is_supposed(sentence)
+    is_needed = is_needed and not _DENIES_IN_PERSON.match(sentence.cues)
     can_be_said = title and title.words < 7 and not title.cues.endswith((".", "?", "!")) and sentence.kind != "row"
     is_bad = title and (trouble.kind is Kind.SETBACK or any(rule.search(title.cues) for rule in _BAD_TITLES))
     return title.plain.rstrip(":") if title and is_needed and can_be_said and is_bad else ""

@@ -5,11 +5,13 @@ from collections import Counter
 
 _COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
 _RUN_THIS = re.compile(
-    r"(.*\b(?:(?:re-?)?run|running|try|use|using|execute|type|via|with))(?: the following\b[\w ]*)?():$"
+    r"(.*\b(?:(?:re-?)?run|running|try|use|using|execute|type|via|with|(?:output|results?) (?:of|from)))"
+    r"(?: the following\b[\w ]*)?():$"
     r"|(.*\b(?:(?:re-?)?run|try|execute|type)) this(?: command)?"
-    r"((?: (?:in|from|on|to|yourself|first|now|again|once)\b.*)?):$",
+    r"((?:,? (?:in|from|on|to|yourself|first|now|again|once|and|then)\b.*)?):$",
     re.I,
 )
+_REPLACES = re.compile(r"(?i)\b(?:replac|swap)\w* .*\bwith\W*$")  # What follows is text for a file
 _CHECK_WITH_STATUS = re.compile(
     r"(`[^`]+`) \*?\(((?:fail|pass|timed out|not run|blocked)(?:[^()]|\([^()]*\))*)\)(?:\.?\*)?(?=\.?$)"
 )
@@ -30,20 +32,25 @@ _MENU_PATH = re.compile(
     r"|(?<=[a-zA-Z*`)]) → [*`]{0,2}[A-Za-z][^→.;]{0,60} → \W{0,2}[A-Za-z].{0,200}"
 )
 _ARROW_BEFORE_CLAUSE = re.compile(r" → (?=(?:I|we|you|it|[a-z]+s (?:at|to|the|an?|in))\b)")
+_ARROW_AFTER_COMMAND = re.compile(r"(`[a-z][\w.-]* [^`]*`) → (?=\**(?:\d+ [a-z]|all |no |pass|fail|clean|green|ok\b))")
+_TYPED_ARROW = re.compile(r"(`[^`]*`)| -> ")
+_CITED_FILE = re.compile(r':codex-file-citation\{[^{}]{0,200}?path="([^"]{1,300})"[^{}]{0,300}\}')
 _RESULTS = re.compile(r"(?!.*\b(?:before|without|old|was))(?:\w+ ){0,3}(?:results?|output|summary)\W*:\W*$", re.I)
 _FAILURES = re.compile(r"\b[1-9]\d* (?:tests? )?fail(?:ed|ing)\b")
 _HASH = r"(?:\*\*`?[0-9a-f]{7,40}`?\*\*|`[0-9a-f]{7,40}`|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,12}\b(?![`-]))"
 _MAY_NAME_COMMIT = re.compile(r"[0-9a-f]{7}|, commit:$")
+_LINKED_HASH = re.compile(rf"\[({_HASH})\]\([^()]*\)")
 _HASH_BEFORE_TITLE = re.compile(r"`[0-9a-f]{7,40}` (?=[\"“])")
 _HASH_AS_SUBJECT = re.compile(rf"(?<=[a-z]: ){_HASH}(?= (?:is|was) (?:now )?(?:on|pushed|merged|live)\b)")
 _COMMITTED_AS = re.compile(
     rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
 )
-_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)( commit|^Commit) {_HASH}(?!\*)")
+_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)(?<! has)( commit|^Commit) {_HASH}(?!\*)")
 _COMMIT_AS_STATUS = re.compile(rf"(?<= [—–-] )commit {_HASH}(?=\.|$)")
 _NEEDLESS_HASH = re.compile(
-    rf"(?:,| with) commit \**{_HASH}\**(?=[.,;]|$)"
+    rf"(?:,| with) (?:merge )?commit \**{_HASH}\**(?=[.,;:]|$)"
     rf"|(?:(?<=ommitted)|(?<=ommitted\*\*)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on | —)"
+    rf"|(?:(?<=ommitted)|(?<=ushed)) {_HASH}(?= to | and [a-z]+ed\b)| at {_HASH},(?= in sync| up to date)"
     rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}"
     rf"|(?<=commit), {_HASH},|, commit(?=:$)"
 )
@@ -64,14 +71,16 @@ def in_words(markdown: str) -> str:
     text = _without_hashes(markdown) if _MAY_NAME_COMMIT.search(markdown) else markdown
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
+    text = _TYPED_ARROW.sub(lambda match: match[1] or " → ", _CITED_FILE.sub(r"`\1`", text))
     text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
-    text = _ARROW_BEFORE_CLAUSE.sub(": ", text)
+    text = _ARROW_AFTER_COMMAND.sub(r"\1: ", _ARROW_BEFORE_CLAUSE.sub(": ", text))
     text = _LINK_HERE.sub("at", _LINK_TO_SAME.sub(r"\1", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
 
 
 def _without_hashes(markdown: str) -> str:
-    text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", _HASH_BEFORE_TITLE.sub("", markdown)))
+    text = _HASH_BEFORE_TITLE.sub("", _LINKED_HASH.sub(r"\1", markdown))
+    text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", text))
     text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
     text = _COMMIT_NAMED.sub(r"\1", _COMMIT_AS_STATUS.sub("committed", text))
     return _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))
@@ -83,7 +92,7 @@ def with_code(lead_in: str, code: str) -> str | None:
         return f"{lead_in} {failures[0]}."
     lines = (line.strip(" \\") for line in code.split("\n", 10))
     first_line = next((line for line in lines if line and not line.startswith(("#", "cd ", "export "))), "")
-    if not (frame := _RUN_THIS.fullmatch(lead_in)):
+    if not (frame := _RUN_THIS.fullmatch(lead_in.replace("**", ""))) or _REPLACES.search(lead_in):
         return None
     before, after = (part for part in frame.groups() if part is not None)
     command = _COMMAND.fullmatch(first_line[:300])
@@ -91,7 +100,7 @@ def with_code(lead_in: str, code: str) -> str | None:
         name = f"`{command[1]}`"
     elif command and " " in command[1] and command[1].split()[1] not in ("run", "i"):
         name = f"the `{command[1]}` command"
-    elif command or re.search(r"(?i)\b(?:run|running|execute)$", before):
+    elif command or re.search(r"(?i)\b(?:run|running|execute|of|from)$", before):
         name = "the command in my reply"
     else:
         return None

@@ -98,7 +98,7 @@ def is_detail(sentence: Sentence) -> bool:
 
 def _is_bare_title(line: Sentence) -> bool:
     """As against "Removed:", which can be said with its list, and a first heading, which may be all the news."""
-    return fluency.is_title(line) and not grammar.opens_with_deed(line.cues) and bool(line.index or line.is_lead_in)
+    return fluency.is_title(line) and not work.reports_work(line) and bool(line.index or line.is_lead_in)
 
 
 def _sums_up(line: Sentence) -> bool:

@@ -12,12 +12,14 @@ from narrator.summary.offline.sentences import UNBREAKABLE, Sentence, once
 from narrator.text.readable import readable
 
 MAX_OPTIONS = 5
+MAX_PARTS = 6
 MAX_TITLE_WORDS = 7
 
 OPTION_NUMBER = re.compile(
     r"^\W*(?:(?:option|approach|alternative|plan|path) \(?(?:\d|[a-e])\b|[a-e][.)]|or\b)[\s:.)—–-]*", re.I
 )
 OFFERS = re.compile(r"^(?:If [^,]*, )?I (?:can|could) (?:also |instead )?")
+_AROUND_OPTION = re.compile(rf"{OFFERS.pattern}|,? and I(?:['’]ll| will| can) .*")
 _EMPTY_LABEL = re.compile(
     r"(?:(?:the|my|one|next|final|quick|short|open|key) )*"
     r"(?:summary|results?|outcome|answer|status|tl;?dr|notes?|question(?: for you)?|version|bottom line|net|resolution"
@@ -30,7 +32,8 @@ _ESSENTIAL_LABEL = any_of(
     r"before|previously|old|if|when|without|not|cons?|pros?|^commit$|example|option|proposed|expected"
 )
 _NEEDS_LABEL = opening(
-    r"all|its?|their|they|this|these|both|now|each|\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \(|,)"
+    r"all|its?|their|they|this|these|both|now|each|whether|how|what|why",
+    r"\w+ed(?: (?:with|to|in|by|at|on|from)|\W*$| \(|,)",
 )
 _TRAILS_OFF = re.compile(
     r"(\S+ .*?\S),? (?:with|to|in|by|at|on|into|as|from|under|for|so|so that|as follows|covering|including|containing):"
@@ -38,6 +41,8 @@ _TRAILS_OFF = re.compile(
 _COUNTS = {"both": 2} | {word: count for count, word in enumerate(grammar.NUMBERS, 1)}
 _COUNT = re.compile(rf"\b({'|'.join(_COUNTS)}|[2-9]) (?:[a-z-]+ ){{0,2}}?(?:[a-z]+s|are|done)\b")
 _LISTS_PARTS = re.compile(r"\b(?:includ|cover|contain|support)(?:e?s|ed?)?:$|^(?:I(?:['’]ve)? )?\w+ed:$")
+_HAS_PARTS = re.compile(r"\b(?:with|has|have|adds|covering|including|containing|(?:includ|cover|contain)e?s?):$")
+_CODE_SIGN = re.compile(r"[=/_(){}<>+→]|\w\.\w")
 
 
 def wordings_of(sentence: Sentence, anchor: str = "") -> list[Wording]:
@@ -93,7 +98,7 @@ def counts(sentence: Sentence, parts: Sequence[Sentence]) -> bool:
 def have_short_titles(parts: Sequence[Sentence]) -> bool:
     titles = [re.sub(r" ?\([^()]*\)", "", part.label_cues or part.cues) for part in parts]
     are_short = all(len(t.split()) <= MAX_TITLE_WORDS and not re.search(rf"^{CODE}|→|_\d", t) for t in titles)
-    return 1 < len(titles) < 7 and are_short
+    return 1 < len(titles) <= MAX_PARTS and are_short
 
 
 def with_items(
@@ -105,7 +110,7 @@ def with_items(
         return
     for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.8), (2, 0.65)):
         parts = [grammar.lower_first(next((h for h in each if len(h.split()) <= limit), each[-1])) for each in heads]
-        if runs_on and stem.endswith(" to"):  # Each opens with a verb
+        if runs_on and stem.lower().endswith((" to", "please")):  # Each opens with a verb
             parts = [part[0].lower() + part[1:] for part in parts]
         if len(set(parts)) < len(parts):
             continue
@@ -120,7 +125,11 @@ def with_items(
 def title_of(item: Sentence) -> str:
     label = OPTION_NUMBER.sub("", readable(item.label)) if item.label not in ("", "Commit") else ""
     is_bare_code = item.label_cues == CODE and grammar.is_command(item.cues)
-    return label if re.search(r"\w", label) and not is_bare_code else OFFERS.sub("", OPTION_NUMBER.sub("", item.plain))
+    return (
+        label
+        if re.search(r"\w", label) and not is_bare_code
+        else _AROUND_OPTION.sub("", OPTION_NUMBER.sub("", item.plain))
+    )
 
 
 def scaled(said: Iterable[Wording], factor: float) -> list[Wording]:
@@ -146,14 +155,31 @@ def _lead_in_wordings(lead_in: Sentence, text: str) -> list[Wording]:
     is_unfinished = grammar.ends_open(text) or grammar.wants_object(text)
     if is_unfinished and lead_in.items and not re.search(r"\b(?:either|if|when)\b|(?:but|is|are|now):$", lead_in.cues):
         first = lead_in.items[0]
-        if have_short_titles(lead_in.items) and _LISTS_PARTS.search(text) and (lead_in.words > 2 or lead_in.index < 2):
+        parts = lead_in.items[:MAX_PARTS]
+        if have_short_titles(parts) and _LISTS_PARTS.search(text) and (lead_in.words > 2 or lead_in.index < 2):
             return list(with_items(stem, lead_in.items, "and"))
+        if _HAS_PARTS.search(text) and lead_in.words > 3 and len(parts) > 1 and all(map(_names_a_thing, parts)):
+            head = _without_tail(text)
+            return [*with_items(stem, lead_in.items, "and", runs_on=True), *scaled(head, 0.7)]
+        if text.endswith(" because:") and not first.label and grammar.has_subject_and_verb(first.cues):
+            return [*wordings(f"{stem} {grammar.lower_first(first.plain)}")[:2], *scaled(wordings(text), 0.8)]
         runs_on = re.match(r"(?!if |when )[a-z`]", first.markdown)
         if runs_on and not first.label and not first.is_lead_in and first.words > 2:
             return wordings(f"{stem} {first.plain}")
-    if (match := _TRAILS_OFF.fullmatch(text)) and grammar.is_clause(text) and not grammar.NEGATION.search(text):
-        head = match[1].rstrip(",")
-        is_whole = len(head.rpartition(" — ")[2].split()) > 1 and not grammar.wants_object(head)
-        return wordings(head) if is_whole and not grammar.ends_open(head) else []
+    if _TRAILS_OFF.fullmatch(text) and grammar.is_clause(text) and not grammar.NEGATION.search(text):
+        return _without_tail(text)
     cut_short = (wording for wording in wordings(text)[1:] if not stem.endswith(wording.text[:-1][-12:]))
     return [wording for wording in cut_short if wording.quality > 0.45 and len(wording.text.split()) > 3]
+
+
+def _without_tail(lead_in: str) -> list[Wording]:
+    head = match[1].rstrip(",") if (match := _TRAILS_OFF.fullmatch(lead_in)) else ""
+    is_whole = len(head.rpartition(" — ")[2].split()) > 1 and not grammar.wants_object(head)
+    return wordings(head) if is_whole and not grammar.ends_open(head) else []
+
+
+def _names_a_thing(item: Sentence) -> bool:
+    """In a few plain words, before any detail."""
+    head = phrase_heads(title_of(item))[-1]
+    is_plain = item.kind == "item" and len(head.split()) <= MAX_TITLE_WORDS and not _CODE_SIGN.search(head)
+    return is_plain and not (grammar.is_clause(head) or grammar.lacks_subject(head) or grammar.is_command(head))

@@ -37,7 +37,7 @@ class Sentence:
     before_code: bool = False
     hands_over: bool = False  # Its command opens with "!", which Claude Code's user types to run one
     is_stressed: bool = False  # Opens in bold
-    is_numbered: bool = False
+    number: str = ""
     is_ticked: bool | None = None
     answers: dict[object, Any] = field(default_factory=dict, repr=False)  # Kept by `once`
 
@@ -146,7 +146,7 @@ def _sentences(line: Line, number: int) -> list[Sentence]:
     found = [Sentence(markdown=text, kind=line.kind, depth=line.depth, line=number) for text in texts]
     for first in found[:1]:
         first.opens_line, first.label = True, references.in_words(line.label)
-        first.is_numbered, first.is_ticked = line.is_numbered, line.is_ticked
+        first.number, first.is_ticked = line.number, line.is_ticked
         first.is_stressed = not line.label and line.text.startswith("**")
     return found
 

@@ -45,7 +45,7 @@ def summarize(message: str) -> Summary:
 
 def _verbatim(sentences: Sequence[Sentence]) -> str:
     """The whole message, if it is a few plain sentences."""
-    has_structure = any(s.kind != "paragraph" or s.is_lead_in or s.is_numbered for s in sentences)
+    has_structure = any(s.kind != "paragraph" or s.is_lead_in or s.number for s in sentences)
     if has_structure or any(s.before_code for s in sentences[:-1]) or len(sentences) > MAX_VERBATIM_SENTENCES:
         return ""
     whole = _as_written(sentences)

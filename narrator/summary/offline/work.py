@@ -51,6 +51,7 @@ _FINISHED = any_of(
     r"|released|deployed|applied|updated|created|posted|shipped|opened|merged|committed"
     r"|works? (?:now|locally|again)|now works?)",
     r"^\W*(?:\S+ ){1,4}(?:properly|correctly) now|^the (?:\S+ ){1,3}is (?:gone|ready on)|pr is (?:up|open)",
+    r"^(?:[\w-]+ ){1,4}ready (?:at|in) §",
     r"(?<=, )(?:and )?committed",
     r"what (?:i |was |we )?(?:have )?(?:changed|did|done|fixed|implemented|shipped|built|added)|changes? made",
     r"summary of (?:the |all )?(?:\w+ )?(?:changes|fix)",

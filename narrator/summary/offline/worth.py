@@ -1,5 +1,7 @@
 """What each thing that a briefing may say is worth, and what it costs. The figures were tuned on real messages."""
 
+import re
+
 from narrator.events import BAD_NEWS
 from narrator.summary.offline import fluency, results, work
 from narrator.summary.offline.asks import Urge
@@ -41,6 +43,8 @@ VAGUE = 0.1
 TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
 MIN_ASK = 0.5  # If a rule finds that the user is needed, or some sentence surely turns to them
 
+_SHORT_NAME = re.compile(r"\b(?!PR|CI|OK)[A-Z]{2,}\d*\b")
+
 
 def of_parts(reading: Reading, chances: Chances, verdict: Verdict) -> list[float]:
     problem = max(total(chances.problem), total(chances.setback), verdict.outcome in BAD_NEWS)
@@ -50,10 +54,15 @@ def of_parts(reading: Reading, chances: Chances, verdict: Verdict) -> list[float
 
 def without_vagueness(chances: Chances) -> Chances:
     """A sentence can be the result and yet say little of it. Its chance goes to the others."""
-    topics = {s: 0 if work.is_green(s) else min(len(results.topics(s)), TOPICS) for s in chances.result}
+    topics = {s: 0 if work.is_green(s) else min(len(results.topics(s)) + _names(s), TOPICS) for s in chances.result}
     telling = {s: chance * VAGUE ** (1 - topics[s] / TOPICS) for s, chance in chances.result.items()}
     scale = total(chances.result) / total(telling)
     return chances._replace(result={s: chance * scale for s, chance in likeliest_first(telling).items()})
+
+
+def _names(sentence: Sentence) -> int:
+    """Short ones, which are no topics."""
+    return len(_SHORT_NAME.findall(sentence.markdown))
 
 
 def of_piece(piece: Piece, reading: Reading, chances: Chances, verdict: Verdict) -> float:

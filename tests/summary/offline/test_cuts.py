@@ -110,3 +110,18 @@ def test_what_is_only_for_the_eye_leaves_a_whole_sentence(sentence, said):
 )
 def test_an_ask_that_points_can_say_where_to_look(ask, pointing):
     assert with_pointer(ask) == pointing
+
+
+@pytest.mark.parametrize(
+    ("sentence", "misleading"),
+    [
+        (
+            "It is not ready to merge: the lint passes, but two audits are red.",
+            "It is not ready to merge: the lint passes.",
+        ),
+        ("The loader drops and recreates the table on every run.", "The loader drops."),
+        ("Say yes and I'll carry out the first two.", "Say yes."),
+    ],
+)
+def test_no_cut_leaves_half_a_point(sentence, misleading):
+    assert misleading not in ways_to_say(sentence)

@@ -193,3 +193,42 @@ def test_a_report_that_is_only_a_list_of_files_names_them():
 
 def test_a_link_to_what_was_just_named_is_not_said_again():
     assert said("Created PR #88: https://example.com/acme/web/pull/88") == "Created PR #88."
+
+
+@pytest.mark.parametrize(
+    ("opening", "briefing"),
+    [
+        ("You're right—the cache key ignored the locale.", "The cache key ignored the locale."),
+        ("Good to know. I switched the parser to streaming.", "I switched the parser to streaming."),
+        ("I am truly sorry. I switched the parser to streaming.", "I switched the parser to streaming."),
+        ("Committed `a1b2c3d` and pushed to main.", "Committed and pushed to main."),
+        ("Merged PR #9 with merge commit `a1b2c3d`.", "Merged PR #9."),
+        ("Fixed the flicker and pushed as commit [`a1b2c3d`](https://example.com/c).", "Fixed the flicker and pushed."),
+        ('Wrote :codex-file-citation{path="out/report.pdf"} for the audit.', "Wrote report.pdf for the audit."),
+        ("Moved the switch to Settings -> Privacy -> Camera.", "Moved the switch to Settings, Privacy, Camera."),
+    ],
+)
+def test_manners_hashes_and_client_markup_leave_a_whole_sentence(opening, briefing):
+    assert said(f"{opening}\n{DETAILS}").startswith(briefing)
+
+
+@pytest.mark.parametrize(
+    ("message", "briefing"),
+    [
+        (
+            "Here's my plan for the search page:\n\n1. Add the index\n2. Build the endpoint\n\nShall I start?",
+            "The plan for the search page: add the index and build the endpoint. Shall I start?",
+        ),
+        (
+            "I recommend the queue because:\n\n- It needs no migration\n- It can be undone",
+            "I recommend the queue because it needs no migration.",
+        ),
+        ("Release archive ready at `dist/app.zip`:\n\n- 14 files\n- 2.1 MB", "Release archive ready"),
+        (
+            "The report now includes:\n\n" + "".join(f"- Q{number} totals\n" for number in range(1, 9)),
+            "The report now includes: Q1 totals, Q2 totals,",
+        ),
+    ],
+)
+def test_a_line_that_leads_into_a_list_is_the_result(message, briefing):
+    assert said(message).startswith(briefing)

@@ -1,0 +1,106 @@
+"""Asks whose matter is in a list, a block of code or an earlier option."""
+
+import pytest
+
+from narrator.summary.offline.summarize import summarize
+from tests.summary.offline.test_wording import DETAILS, said
+
+WORK = f"Moved the scheduler to a shared clock.\n{DETAILS}"
+WAYS = """The importer stops on duplicates.
+
+- **A. Skip them.** The first row wins, and the others are written to a report.
+- **B. Merge them.** Later rows fill in the fields that earlier ones left empty.
+
+How each affects the rest:
+
+- **Speed:** skipping is about twice as fast on the sample file.
+- **Audit:** merging needs a new history table.
+
+"""
+
+
+@pytest.mark.parametrize(
+    ("message", "ask"),
+    [
+        ("Please fully restart the worker:\n```\npkill worker\n```", "Please fully restart the worker."),
+        ("**Please run the following command:**\n```\nmake smoke\n```", "Please run make smoke."),
+        ("Run this and tell me what it prints:\n```\nmake smoke\n```", "Run make smoke and tell me what it prints."),
+        ("Please paste the output of:\n```\nlsblk -f\n```", "Please paste the output of the command in my reply."),
+        (
+            "Please replace the block with:\n```\nproxy_pass http://app;\n```",
+            "Please replace the block with what my reply shows.",
+        ),
+        (
+            "Since the timers in the billing worker and the report builder still read the wall clock and would each "
+            "need a migration with a flag, a backfill and a staged rollout across all three regions, do you want "
+            "the timers moved in this branch?",
+            "Do you want the timers moved in this branch?",
+        ),
+        ("If the checks pass, should I merge the branch?", "If the checks pass, should I merge the branch?"),
+    ],
+)
+def test_an_ask_is_said_in_words_that_need_no_page(message, ask):
+    assert said(WORK + message).endswith(ask)
+
+
+@pytest.mark.parametrize(
+    ("closing", "words"),
+    [
+        ("Which way do you want to go?", "skip them or merge them?"),
+        ("Which do you want for the importer — A or B?", "for the importer: skip them or merge them?"),
+        ("Want me to go with B?", "go with the “Merge them” option?"),
+    ],
+)
+def test_lettered_options_go_by_their_names(closing, words):
+    assert said(WAYS + closing).endswith(words)
+
+
+def test_an_open_question_keeps_its_options_though_it_says_or():
+    message = "How should blank or broken rows be handled?\n\n1. Stop the import\n2. Skip the row\n3. Ask each time"
+    assert said(message).endswith("handled: stop the import, skip the row, or ask each time?")
+
+
+def test_a_choice_is_asked_once():
+    message = "The upload is too large.\n\nShould I:\n\n1. Raise the limit\n2. Split the file\n\nWhich do you prefer?"
+    assert said(message) == "The upload is too large. Should I raise the limit or split the file?"
+
+
+def test_a_list_of_questions_is_counted():
+    questions = [
+        "Should a booking that is cancelled on the day itself still count towards the monthly allowance?",
+        "Can a member hold two bookings for the same hour on different courts at the same club?",
+        "Should the waiting list be told by email or by text message when a court becomes free?",
+    ]
+    opening = "I've read the booking rules.\n\nBefore I start, please clarify:\n\n"
+    plain = "".join(f"1. {question}\n" for question in questions)
+    titled = "".join(f"1. **{t}:** {q}\n" for t, q in zip(("Refunds", "Limits", "Alerts"), questions, strict=True))
+    assert "I have 3 questions. First, should a booking that is cancelled" in said(opening + plain)
+    assert said(opening + titled).lower().endswith("i have 3 questions, on refunds, limits, and alerts.")
+
+
+def test_questions_that_were_written_for_a_page_are_not_the_agents():
+    message = "Wrote the help page. It answers these questions:\n\n- Who can join?\n- What does it cost?\n- Can I quit?"
+    assert "I have 3 questions" not in said(message)
+
+
+def test_steps_go_by_their_aim_when_the_first_only_finds_the_place():
+    message = (
+        "The push failed because my terminal can't show a sign-in prompt.\n\nTo push it, use your editor:\n\n"
+        "1. Open the sidebar.\n2. Choose the menu → Push → All branches.\n3. If it asks you to sign in, allow it."
+    )
+    assert said(message).endswith("To push it, use your editor. The steps are in my reply.")
+
+
+def test_a_step_is_not_said_again_after_its_list():
+    message = (
+        "I can't sign the app without your team.\n\nTo add it:\n\n"
+        "1. Go to the portal.\n2. Open Membership.\n3. Copy the team ID and paste it here."
+    )
+    assert said(message).lower().count("copy the team id") == 1
+
+
+def test_an_offer_of_help_needs_no_answer():
+    message = (
+        "No, I run in the cloud.\n\nNothing is sent to your GPU.\n\nIs there something specific you'd like help with?"
+    )
+    assert not summarize(message).needs_user
