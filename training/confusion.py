@@ -26,7 +26,7 @@ class Judged(NamedTuple):
 
 
 def table(written: list[Example], judged: list[dict]) -> str:
-    by_id = {each.labels["id"]: each for each in written}
+    by_id = {each.labels["id"]: each for each in written if each.marks}  # What voids marks voids judgements
     messages = [list(judged_pieces(by_id[row["id"]], row["briefings"])) for row in judged if row["id"] in by_id]
     rows, jumps, faults = zip(*(piece for message in messages for piece in message), strict=True)
     jumped = torch.tensor(jumps)

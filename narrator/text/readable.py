@@ -45,6 +45,8 @@ def _code(match: Match) -> str:
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
     code = re.sub(r"(?<=[\"':=])\*(?=[\"']|$)", "star", code)
+    if not after(match).startswith(" file"):  # Which says as much as the star of a glob does
+        code = re.sub(r"\*(?=\.[a-z])|(?<=\w[._-])\*(?!\*)", "star", code.replace("**/", ""))
     code = re.sub(r"(?<==)\.\.\.", "something", code)
     code = re.sub(r"(?<=[a-z)]) / (?=[\w(])", " ÷ ", code)
     code = re.sub(r"(?<=[\w)])->(?=\w)", "." if re.match(r"\$|(?:this|self|obj|ptr|ctx)\b", code) else "->", code)

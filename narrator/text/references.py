@@ -120,6 +120,7 @@ _shorten_hashes = Rewrite(
         r"\1\2",
     ),
     (rf"(?<=\bmain) at {HASH}\b|(?<=\bmaster) at {HASH}\b", ""),
+    (rf"\b([Ii]nstance )?i-{HASH}\b", lambda match: match[1] or "an instance"),
     (rf"(?<=\w)[@:-]{HASH}\b(?!-)(?<![\da-f]-[\da-f]{{12}})", ""),
     (rf"(?<![\w#.-]){HASH}…?(?:(?:,? and |, ){HASH}…?){{1,20}}(?![\w-])", _hashes),
     (rf"(?<![\w#.-])(?:{UUID}|{HASH}(?:\.\.\.?{HASH})?)(?![\w-]|\.\w)", _hash),

@@ -51,6 +51,8 @@ from narrator.text.speakable import MAX_WORD_CHARS, speakable
         ("Copy the `* Try:` block, not `w × h`.", "Copy the Try: block, not w times h."),
         ("It links `libzstd` and draws 20mA.", "It links lib Z S T D and draws 20 milliamps."),
         ("Open Tue–Sat from Oct. 2028 until Q2 2029.", "Open Tuesday to Saturday from October 20 28 until Q 2 20 29."),
+        ("It ignores `**/*.log`, `tmp_*` and `*.bak` files.", "It ignores star dot log, temp star and dot bak files."),
+        ("Stopped `i-0a1b2c3d4e5f60718`.", "Stopped an instance."),
         ("See `core.clj:31`.", "See core dot clj line 31."),
         ("# Result\n\n- One\n- Two\n\n```sh\nrm -rf build\n```\n\nThe end.", "Result. One. Two. The end."),
         ("The title is 你好 now.", "The title is now."),

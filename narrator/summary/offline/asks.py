@@ -68,7 +68,8 @@ _ASKS_ACTION = any_of(
     r"(?:let me know|tell me) (?:what (?:you see|happens|it)|how it|when(?! you want)|once|where)",
     r"(?:send|give|show|point|ping) me|ask me again|come back with|^(?:send|share|paste|attach) (?:an?|the|your|over)",
     r"(?:recommend|suggest) (?:that )?you \w+(?=.* manually)",
-    r"wait for (?:you|your)",
+    r"wait for (?:you|your)|(?:when|once|after) you (?:exit|leave|switch (?:me )?out of) plan mode",
+    r"(?:remaining|only|last) step is (?:for you )?to \w+",
     rf"paste (?:(?:the|that|your) (?:\w+ ){{0,2}}{_INPUT}|(?:it|them) (?:here|back))",
     r"i (?:will |still |just |would )?need "
     rf"(?:you|either|to know|to see|(?:an?|the|one|some|more|your) (?:\S+ ){{0,3}}{_INPUT})",
@@ -90,7 +91,7 @@ _ASKS_DECISION = any_of(
     r"if you (?:can )?(?:confirm|approve|agree|tell)|up to you\W*$|^your call\W*$",
     r"when you say (?:go|so)|say the word(?= once)|^once [^,]*, say the word",
     r"(?:ready|stopped|paused|stopping)(?: here)? for your (?:go-ahead|review|approval)",
-    r"if (?:that|this|it|the plan) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
+    r"if (?:(?:that|this|the) \w+|that|this|it) (?:all )?(?:(?:looks|sounds) (?:good|right|ok\w*)|works for you)",
 )
 _DUTY = any_of(r"you (?:will |still |now |just )*(?:need to|must|have to) \w+")
 _THEN_MINE = re.compile(r"(?!let me|say the word|or )(.{1,120}?),? (?:and|then|so) (?:then )?i (?:will|can)\b")

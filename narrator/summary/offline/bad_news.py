@@ -124,7 +124,7 @@ UNFINISHED = any_of(
     r"not (?:fully|completely|entirely) (?:solve|fix|resolve|work)\w*",
     r"(?:is|are|remains?) (?:still )?(?:to do|to be done|left to do|incomplete|unfinished|unresolved|unfixed)",
     r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)",
-    r"(?:is|are) not (?:implemented|done|finished|fixed|working)",
+    r"(?:is|are) not (?:implemented|done|finished|fixed|working|(?:yet )?ready to (?:merge|ship|release|deploy))",
     r"not(?: been)?(?: yet| fully)(?: been)? (?:implemented|done|finished|fixed|wired|working|complete\w*|resolved)",
     r"not(?: been)? (?:implemented|done|finished|fixed|wired|working|complete|resolved|migrated)(?: \w+){0,3} yet",
     r"i (?:did|have) not(?: yet)? (?:(?:finish|complete|implement|manage|start|wire)\w*|get to|gotten to|fixed)",

@@ -24,11 +24,12 @@ WITHOUT_OTHER_HALF = 0.6
 _TWO_CHOICES = re.compile(r"([^:,—;]{1,60}: )?([^:,—;]+), or ([^:,—;]+)\?")
 _BARE_OFFER = re.compile(
     r"(?:(?:(?:Do you w|W)ant|Would you like) (?:me to|it|that)|Sh(?:all|ould) I)"
-    r"(?: (?:do|add|make|try|apply) (?:it|that|this)(?: instead| now)?| go ahead| proceed)?(, or .*)?\?"
+    r"(?: (?:do|add|make|try|apply|implement) (?:it|that|this|th(?:e|at|is) (?:change|fix))(?: instead| now)?"
+    r"| go ahead| proceed)?(, or .*)?\?"
 )
 _PROPOSES = re.compile(
-    r"(?:(?:If [^,]*|Alternatively), )?(?:I (?:can|could) (?:also |instead )?"
-    r"|The (?:\w+ )?fix (?:is|would be) to )(.*)\."
+    r"(?:(?:If [^,]*|Alternatively), )?(?:I(?: can| could| will|['’]ll| would|['’]d) (?:also |instead )?"
+    r"|(?:The|My) (?:\w+ )?(?:fix|plan|step|suggestion) (?:is|would be) to )(.*)\."
 )
 _ADVISES = any_of(r"i would(?! need| like)")
 _WANTS_ANY = opening(r"(?:do you )?want (?:either|any)")

@@ -26,7 +26,7 @@ _GOES_ON = any_of(
 _POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(?: ([\w-]+))?)")
 _PROMISES = re.compile(
     r"(?:What I\b|Things (?:you|to)\b|(?:One|Two|Three|Four|A few|A couple of|Several) (?:[\w-]+ ){0,2}"
-    r"(?:things?|steps?|causes|reasons|ways|options|paths|questions?|points|notes?|caveats?|heads-up)"
+    r"(?:things?|steps?|causes|reasons|ways|options|possibilities|paths|questions?|points|notes?|caveats?|heads-up)"
     r"(?:,| (?:you|I|to|worth|depending|in there|before|if|for|on)\b))"
     r"(?:(?! (?:is|are|was|were|can now|remain|fail\w*)\b)[^:—])*\.$"
 )

@@ -8,7 +8,7 @@ CODE = "§"  # Stands for inline code, links and quotations
 SPAN = re.compile(r"``.{1,300}?``|`[^`]{1,300}`|\"[^\"]{1,200}\"|“[^”]{1,200}”")
 ASIDE = re.compile(r" \((?:[^()]|\([^()]*\))*\)")
 DASHED_ASIDE = re.compile(
-    r" ?— ?[^—;]{1,200}?(?:(?<= )— |(?<! )—(?=\w))(?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])"
+    r" ?— ?(?:(?!, but )[^—;]){1,200}?(?:(?<= )— |(?<! )—(?=\w))(?!(?:it|they|you|we|the|this|that)\b)(?=[a-z])"
 )
 
 _LINK = re.compile(r"\[[^\[\]]*\]\([^()]*\)|https?://\S+")

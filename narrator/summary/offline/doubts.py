@@ -45,7 +45,7 @@ _IS_INTENDED = any_of(
 _ADVERSE = any_of(
     # Something happened to the work, or is the matter with it
     r"fail(?:s|ed|ing|ures?)?|errored|errors? out|crash\w*|hangs|hung|hanging|froze\w*|stall\w+|stuck|dies|died",
-    r"deadlock\w*|segfault\w*|panic(?:s|ked)|leak(?:s|ing)|broke|broken|breaks(?! down| out| up)|chokes?|choked",
+    r"deadlock\w*|segfault\w*|panic(?:s|ked)|leak(?:s|ing)|broke|broken|breaks(?! down| out| up| ties)|chokes?|choked",
     r"tim(?:es?|ed|ing) out|killed|aborted|interrupted|halted|paused|refuses to|declined|cancell?ed",
     r"(?<!\bis )(?<!\bare )(?<!\bbe )(?<!now )(?:refused|rejected|denied|blocked)|(?:is|are) blocked (?:by|on)",
     r"rolled back|backed out|gave up|r[au]ns? out|regress(?:ed|es)|complain\w+|conflicts (?:in|with|on)",

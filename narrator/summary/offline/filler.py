@@ -64,6 +64,6 @@ def is_filler(sentence: Sentence) -> bool:
 def announced_topic(sentence: Sentence) -> str:
     """A line like "Here's the new layout:" says nothing of the layout, but does say what the reply is about."""
     match = _ANNOUNCES.fullmatch(sentence.plain) if sentence.index < 4 and "here" in sentence.cues[:40] else None
-    if not match or len(match[2].split()) < 3 or _VAGUE_TOPIC.search(match[2]):
+    if not match or len(match[2].split()) < 3 or _VAGUE_TOPIC.search(match[2].split(" for ")[0]):
         return ""
     return f"My reply {'describes' if match[1] or match[2].startswith('how') else 'has'} {match[2]}."

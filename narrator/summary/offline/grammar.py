@@ -204,7 +204,9 @@ def is_clause(text: str) -> bool:
 
 def is_complete(text: str) -> bool:
     """A clause, and not only a condition or a reason that waits for its main clause."""
-    first = (words_of(text) or [""])[0]
+    first, second, *_ = [*words_of(text), "", ""]
+    if first == "to" and second in VERBS and not re.search("[,:—] | (?:[Ii]|you|we) ", text):
+        return False
     if first in SUBORDINATORS:
         main = text.partition(", ")[2]
         return is_clause(main) or is_command(main)
@@ -228,6 +230,8 @@ def is_command(text: str) -> bool:
 def ends_open(text: str) -> bool:
     """Whether a listener would wait for more."""
     before, last = ["", "", *words_of(text)][-2:]
+    if last in ("exactly", "roughly", "approximately"):
+        return before in PREPOSITIONS or before in AUXILIARIES
     if last == "that":
         return before not in VERBS and before not in ("about", "for", "on", "with")
     is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, LINKS, DETERMINERS - SUBJECTS))
@@ -260,7 +264,7 @@ def lower_first(text: str) -> str:
     """For the middle of a sentence. Names keep their capital, as far as they can be told from words."""
     first = text.split(" ", 1)[0].rstrip(",").lower()
     is_common = (
-        is_question(first)
+        (is_question(first) and not re.match(r"\w+ [A-Z][a-z]", text))
         or first in VERBS
         or is_past(first)
         or is_third_person(first)

@@ -19,6 +19,7 @@ _FOR_THE_CLIENT = re.compile(r"(?m)^(?:::[\w-]+\{.*|:[\w-]+\{[^{}\n]*\}|</?[a-z_
 _SIDEBAR = re.compile(r"(?ms)^`?★ Insight ─.{1,3000}?^`?─{5}[^\n]*")  # Claude Code's explanatory style
 _BULLET = re.compile(r"(?:[•◦▪‣]|\(?[A-Ea-e1-9]\))\s+|(?=[✅❌⚠✓✔✗✘])")
 _TYPED_COMMAND = re.compile(r"[!$] [a-z]")
+_QUOTED_COMMAND = re.compile(r"`[a-z][\w.-]* [^`]+`")
 _BOLD_VERDICT = re.compile(r"\W{0,3}\*\*((?:Verdict|Result|Status|Conclusion|Answer|Bottom line): [^*]+)\*\*")
 _NUMBERING = re.compile(
     r"(\W{0,4}?)(?:\d{1,2}(?:[.)]| ·)|\d\.\d(?= [A-Z][a-z]+ )|\(?[A-Ea-e][.)]|\[[ xX]\]"
@@ -66,6 +67,8 @@ def _statements(block: Block) -> Iterator[Block]:
         bullet = _BULLET.match(text)
         if _TYPED_COMMAND.match(text):
             yield Block("code", text, block.depth)
+        elif block.kind == "paragraph" and _QUOTED_COMMAND.fullmatch(text):
+            yield Block("code", text.strip("`"), block.depth)
         elif bullet and block.kind != "heading" and (position or block.kind != "item"):
             yield Block("item", text[bullet.end() :], block.depth + 1)
         elif verdict := _BOLD_VERDICT.fullmatch(text):

@@ -11,6 +11,7 @@ from narrator.summary.offline.fluency import is_order
 from narrator.summary.offline.grammar import is_clause
 from narrator.summary.offline.saying import MAX_TITLE_WORDS, OFFERS, OPTION_NUMBER, title_of
 from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.work import reports_work
 
 WANTS_OPTIONS = any_of(
     r"(?:^|(?<=^so )|(?<=[:—] )|(?<=know )|(?<=me ))which",
@@ -20,7 +21,7 @@ WANTS_OPTIONS = any_of(
     r"your (?:choice|pick)|^(?:either|(?:\w+ )?one)(?=:)|either of these|your call|up to you",
     r"thoughts|want (?:either|any of)|say which|your (?:direction|decision)",
     r"one option|(?:one|either) of (?:these|the following|two|three)|(?:either|(?:i|you) (?:can|could))(?=:)",
-    r"decide between",
+    r"decide between|(?:apply|do|try|implement) one(?=\?)",
     r"(?:options|ways|choices|alternatives|possibilities)(?=[^.]*:$)",
 )
 _CHOOSES_OPTION = re.compile(
@@ -137,7 +138,7 @@ def _offers_choice(title: Sentence) -> bool:
 def _tells_facts(title: Sentence) -> bool:
     """A choice is between names or things to do, not between statements."""
     statements = sum(is_clause(item.label_cues or item.cues) and not is_order(item) for item in title.items)
-    return bool(_IS_NO_CHOICE.search(title.cues)) or statements * 2 >= len(title.items)
+    return bool(_IS_NO_CHOICE.search(title.cues)) or reports_work(title) or statements * 2 >= len(title.items)
 
 
 def _paragraphs_under_title(sentences: Sequence[Sentence]) -> list[Sentence]:

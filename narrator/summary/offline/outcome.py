@@ -36,7 +36,8 @@ class Verdict(NamedTuple):
 
 
 def verdict_on(reading: Reading, chances: Chances) -> Verdict:
-    is_plainly_asked = reading.is_asked and len(reading.sentences) <= FEW_SENTENCES
+    last_asks = filter(reading.needs_answer, reading.sentences[-FEW_SENTENCES:])
+    is_plainly_asked = any(len(reading.sentences) <= FEW_SENTENCES or s.cues.startswith("please ") for s in last_asks)
     needs_user = is_plainly_asked or total(chances.ask) >= NEEDS_USER[reading.is_asked]
     did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
     outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)

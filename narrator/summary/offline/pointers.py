@@ -15,7 +15,7 @@ _AFTER_STEPS = "After the steps in my reply, "
 _THINGS = (
     r"plan|approach|direction|design|proposal|draft|commands?|steps?|script|query"
     r"|SQL|lines?|snippet|migrations?|cleanup|URL|link|values?|settings|configs?|options?|secrets|variables"
-    r"|configuration|patch|prompt|text|format|template|callback|address|block"
+    r"|configuration|patch|prompt|text|format|template|callback|address|block|items|details|points"
 )
 # A reply holds edits only until they are carried out: "commit these changes" means the files.
 _EDITS = r"changes?|fix(?:es)?|edits?|updates?"

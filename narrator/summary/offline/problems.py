@@ -68,7 +68,7 @@ def _title_needed(trouble: Trouble) -> str:
         is_needed = is_bare and not sentence.label and sentence.cues.startswith(("not ", "could"))
     else:
         is_needed = is_bare or trouble.kind is Kind.SETBACK or fluency.is_supposed(sentence)
-    is_needed = is_needed and not _DENIES_IN_PERSON.match(sentence.cues)
+    is_needed = is_needed and (sentence.opens_line or is_bare) and not _DENIES_IN_PERSON.match(sentence.cues)
     can_be_said = title and title.words < 7 and not title.cues.endswith((".", "?", "!")) and sentence.kind != "row"
     is_bad = title and (trouble.kind is Kind.SETBACK or any(rule.search(title.cues) for rule in _BAD_TITLES))
     return title.plain.rstrip(":") if title and is_needed and can_be_said and is_bad else ""

@@ -25,6 +25,9 @@ class Reading(NamedTuple):
     def is_asked(self) -> bool:
         return any(ask.is_needed for ask in self.asks.values())
 
+    def needs_answer(self, sentence: Sentence) -> bool:
+        return sentence in self.asks and self.asks[sentence].is_needed
+
 
 def reading_of(text: str) -> Reading:
     sentences = read(text)

@@ -5,7 +5,8 @@ from collections import Counter
 
 _COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
 _RUN_THIS = re.compile(
-    r"(.*\b(?:(?:re-?)?run|running|try|use|using|execute|type|via|with|(?:output|results?) (?:of|from)))"
+    r"(.*\b(?:(?:re-?)?run|(?:by|try|recommend|suggest|after|before) running|try|use|using|execute|type|via|with"
+    r"|(?:output|results?) (?:of|from)))"
     r"(?: the following\b[\w ]*)?():$"
     r"|(.*\b(?:(?:re-?)?run|try|execute|type)) this(?: command)?"
     r"((?:,? (?:in|from|on|to|yourself|first|now|again|once|and|then)\b.*)?):$",
@@ -45,12 +46,14 @@ _HASH_AS_SUBJECT = re.compile(rf"(?<=[a-z]: ){_HASH}(?= (?:is|was) (?:now )?(?:o
 _COMMITTED_AS = re.compile(
     rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
 )
-_COMMIT_NAMED = re.compile(rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)(?<! has)( commit|^Commit) {_HASH}(?!\*)")
+_COMMIT_NAMED = re.compile(
+    rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)(?<! has)(?<!shows)(?<!running)( commit|^Commit) {_HASH}(?!\*)"
+)
 _COMMIT_AS_STATUS = re.compile(rf"(?<= [—–-] )commit {_HASH}(?=\.|$)")
 _NEEDLESS_HASH = re.compile(
     rf"(?:,| with) (?:merge )?commit \**{_HASH}\**(?=[.,;:]|$)"
     rf"|(?:(?<=ommitted)|(?<=ommitted\*\*)|(?<=ubmission)|(?<=evision)) {_HASH}(?=[.,;:]|$| on | —)"
-    rf"|(?:(?<=ommitted)|(?<=ushed)) {_HASH}(?= to | and [a-z]+ed\b)| at {_HASH},(?= in sync| up to date)"
+    rf"|(?:(?<=ommitted)|(?<=ushed)) {_HASH}(?=[.:]|$| to | and [a-z]+ed\b)| at {_HASH},(?= in sync| up to date)"
     rf"|, (?:(?:ending|now|currently) at )?\**{_HASH}\**(?=[.;]|$)|(?<= on GitHub) at {_HASH}"
     rf"|(?<=commit), {_HASH},|, commit(?=:$)"
 )

@@ -75,7 +75,7 @@ def labelled(sentence: Sentence) -> str:
     label = readable(_MERE_ASIDE.sub("", sentence.label)).strip().rstrip(".:")
     if not label or not plain or _EMPTY_LABEL.fullmatch(label_cues) or (label == "Commit" and ": " in plain):
         return plain
-    if CODE in label_cues or "#" in label:
+    if (CODE in label_cues or "#" in label) and not grammar.is_past(label_cues.split(" ")[0]):
         if grammar.lacks_subject(cues) or cues.startswith("now "):
             return f"{label} {grammar.lower_first(plain)}"
         if label_cues == CODE and re.match(r"an? ", cues) and not grammar.is_clause(" ".join(cues.split()[:5])):

@@ -4,6 +4,7 @@ import re
 
 from narrator.events import Summary
 from narrator.summary.offline.fit import fit
+from narrator.summary.offline.grammar import with_stop
 from narrator.text.readable import readable
 
 MAX_ERROR_CHARS = 1500
@@ -12,6 +13,7 @@ _ERROR = re.compile(
     r"\W*(?:please run /login|api error|(?:invalid|missing|incorrect) api key|not logged in|oauth token|credit balance"
     r"|(?:claude (?:ai )?)?(?:usage|session|weekly|\d+-hour|\w+ weekly) limit (?:reached|exceeded)"
     r"|you(?:['’]ve| have) (?:hit|reached|exceeded|exhausted) your|you['’]re out of|prompt is too long"
+    r"|your (?:organization|account) (?:has (?:been )?disabled|does not have access)"
     r"|request timed out|stream (?:error|disconnected)|unexpected status \d|exceeded retry limit|quota exceeded"
     r"|rate limit (?:reached|exceeded)|error\": ?[{\"]|type\": ?\"error\""
     r"|(?:error: )?[45]\d\d (?:\{|status|unauthorized|forbidden|too many|internal|bad|service)"
@@ -23,6 +25,7 @@ _AGENT_SPEAKS = re.compile(
     r"^\W*(?:\w+ ){2,3}(?:handling|messages?|responses?)\b|\b(?:is|are) now\b|\bI(?:['’]ve)? \w+ed\b"
 )
 _LOGIN = re.compile(r"/login|\b401\b|unauthori[sz]ed|authenticat|api key|logged in|oauth|token (?:has )?expired", re.I)
+_NO_ACCESS = re.compile(r"\W*your (?:organization|account)", re.I)
 _CREDIT = re.compile(r"credit|billing|\b402\b|insufficient.quota", re.I)
 _LIMIT = re.compile(r"(?:usage|session|weekly|hour|your|spend) limit|out of .*usage|daily quota", re.I)
 _TOO_LONG = re.compile(r"too long|context (?:window|length|limit)", re.I)
@@ -38,6 +41,8 @@ def service_error(message: str) -> Summary | None:
     if _AGENT_SPEAKS.search(message):
         return None
     detail = _detail(message)
+    if _NO_ACCESS.match(message):
+        return _blocked(with_stop(readable(message).replace(" · ", ". ")))
     if _LOGIN.search(message):
         remedy = "run the login command" if "/login" in message else "check your login or API key"
         kind = "API" if "api error" in message.lower() else "authentication"

@@ -209,6 +209,12 @@ def test_needs_user(message):
             True,
             "The turn stopped on an API error. Please send a new prompt to continue.",
         ),
+        (
+            "Your account has been disabled · Ask your admin to enable it",
+            "blocked",
+            True,
+            "Your account has been disabled. Ask your admin to enable it.",
+        ),
         ("You've hit your usage limit. Buy more credits.", "blocked", False, "You've hit your usage limit."),
         ("You've hit your limit · resets 3pm", "blocked", False, "You've hit your usage limit. It resets at 3pm."),
     ],

@@ -104,3 +104,43 @@ def test_an_offer_of_help_needs_no_answer():
         "No, I run in the cloud.\n\nNothing is sent to your GPU.\n\nIs there something specific you'd like help with?"
     )
     assert not summarize(message).needs_user
+
+
+def test_a_bare_go_ahead_names_what_the_agent_will_do():
+    message = WORK + "I'll rewrite the billing timers on top of it. Want me to go ahead?"
+    assert said(message).endswith("Want me to rewrite the billing timers on top of it?")
+
+
+def test_a_list_of_work_done_is_not_offered_as_a_choice():
+    message = (
+        "Phase two is complete. We have established a baseline:\n\n"
+        "- **Energy use**: in `energy.md`.\n- **Water use**: in `water.md`.\n\nHow would you like to proceed?"
+    )
+    assert " or " not in said(message)
+
+
+def test_a_statement_does_not_stand_in_for_the_ask():
+    message = (
+        "I can't edit files while we are in Plan Mode. The plan is ready; once you switch me back to the default "
+        "mode or ask again later, I'll carry it out.\n\nThe work will create the export module, update the "
+        "settings page to remove the old toggle, update the guide, then validate both."
+    )
+    assert "switch me back" in said(message)
+
+
+def test_a_closing_please_needs_the_user():
+    assert summarize(WORK + "That is fixed in this build. Please install it and do another run.").needs_user
+
+
+@pytest.mark.parametrize(
+    ("message", "wrong"),
+    [
+        (
+            "The tests can't start because Docker isn't running:\n```\ndocker ps -a\n```\nPlease start it.",
+            "running the",
+        ),
+        ('`source "$HOME/.env" && make run`\n\nThe offset was wrong, and is now counted.', "The source command"),
+    ],
+)
+def test_a_command_is_named_only_where_the_agent_says_to_run_it(message, wrong):
+    assert wrong not in said(message)

@@ -66,8 +66,8 @@ def test_the_marks_and_judgements_still_fit_the_sentences():
     marked = [row for row in rows(TRAINING / "marked.jsonl") if row["id"] in sentences]
     assert sum(row["sentences"] == len(sentences[row["id"]]) for row in marked) >= 0.98 * len(marked)
     judged = [(row["id"], piece) for row in rows(TRAINING / "judged.jsonl") for b in row["briefings"] for piece in b]
-    fitting = [stems(text) & sentences[message][index].stems for message, (index, text, _) in judged]
-    assert sum(map(bool, fitting)) >= 0.97 * len(judged)
+    fitting = [any(stems(text) & s.stems for s in sentences[name][index:][:1]) for name, (index, text, _) in judged]
+    assert sum(fitting) >= 0.97 * len(judged)
 
 
 @pytest.fixture
