@@ -41,7 +41,8 @@ def _code(match: Match) -> str:
         return _SIGN_NAMES[code]
     if re.fullmatch(r"[A-Z]:(?:\\[\w.()]+(?:[ -][\w.()]+)*)+", code):  # Its spaces do not end a Windows path
         return code.rpartition("\\")[2]
-    code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>", r" \1 ", code.removeprefix("* ")).strip()
+    code = re.sub(r"(?<=[-/'\"])<([A-Za-z][\w-]*)>(?![\w<])", r"\1", code.removeprefix("* "))  # A placeholder
+    code = re.sub(r"(?<![\w>])</?([A-Za-z][\w.-]*)(?: [^<>]*)?/?>|</[A-Za-z][\w.-]*>", r" \1 ", code).strip()
     code = re.sub(r"(?<=\w) ?\*\* ?(?=\d)", "^", code)
     code = re.sub(r"(?<=\w)\*(?=\w)", " × ", code)
     code = re.sub(r"(?<=[\"':=])\*(?=[\"']|$)", "star", code)

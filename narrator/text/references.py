@@ -128,10 +128,12 @@ _shorten_hashes = Rewrite(
 _MAY_HOLD_HASH = re.compile(r"[\da-fA-F]{7}")
 _COLUMN = re.compile(r"(\.[a-z]{1,8}:\d+):\d+")
 
+_LINE_IN_BRACKETS = re.compile(r"(\.(?:cs|vb|fs|tsx?|cpp|xaml|razor))\((\d+), ?\d+\)")  # As MSBuild and tsc write it
+
 
 def shorten(text: str) -> str:
     if "/" in text or "\\" in text or "#" in text:
         text = _shorten_places(text)
     if _MAY_HOLD_HASH.search(text):
         text = _shorten_hashes(text)
-    return _COLUMN.sub(r"\1", text)
+    return _COLUMN.sub(r"\1", _LINE_IN_BRACKETS.sub(r"\1:\2", text))

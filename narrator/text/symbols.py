@@ -34,6 +34,11 @@ _PERIODS = {
     "op": "operation", "req": "request",
     **{word: word for word in ("second", "minute", "hour", "day", "week", "month", "year")},
 }  # fmt: skip
+_PRICED_BY = {
+    "MB": "megabyte", "GB": "gigabyte", "GiB": "gigabyte", "TB": "terabyte", "MTok": "million tokens", "M": "million",
+    "1 million": "million", "K": "thousand", "1 thousand": "thousand", "kWh": "kilowatt-hour",
+}  # fmt: skip
+_DATE_FIELDS = {"y": "year", "m": "month", "d": "day"}
 _CHOICES = (
     "true/false|yes/no|on/off|pass/fail|success/failure|enable/disable|enabled/disabled|light/dark|dark/light|allow/deny"
     "|accept/reject|null/undefined|min/max|start/stop|show/hide|open/closed|y/n"
@@ -54,6 +59,10 @@ def _shorthand(match: Match) -> str:
 def _chord(match: Match) -> str:
     keys = re.findall(r"\w+|[^\s+-]", match[0])
     return " ".join(_KEYS.get(key.lower(), spell(key) if len(key) == 1 else key) for key in keys)
+
+
+def _date_format(match: Match) -> str:
+    return " ".join(_DATE_FIELDS[letter] for letter in re.findall(r"([ymd])\1+", match[0].lower())) + " "
 
 
 def _complexity(match: Match) -> str:
@@ -96,6 +105,7 @@ say_shorthand = Rewrite(
     (rf"(?i)(?<![\w./])(?:{_any_of(_SHORTHAND)})(?![\w/]|(?<=m..\.)(?! (?-i:[a-z\d])))", _shorthand),
     (r"\betc\.(?= [a-z]|[,;)])|(?<!/)\betc\b(?!/)", "et cetera"),
     (rf"\b{_WEEKDAY}[-–]{_WEEKDAY}\b", lambda m: f"{_WEEKDAYS[m[1]]} to {_WEEKDAYS[m[2]]}"),
+    (r"(?i)\b(?:yyyy[-/.]?mm[-/.]?dd|(?:dd[-/.]mm|mm[-/.]dd)[-/.]y{2,4})(?![a-su-z])", _date_format),
     (r"(?<=\w)\((e?s)\)(?<!\blen\(s\))", r"\1"),
     (rf"(?:\b{_MODIFIER}(?: ?\+ ?|-(?=\w\b|{_MODIFIER}))|[⌘⌥⇧⌃]\+?){{1,4}}(?:\w+|[/,.])?", _chord),
     (r"(?<![^\s(])\^([A-Za-z])\b", lambda m: f"control {spell(m[1])}"),
@@ -119,6 +129,7 @@ say_symbols = Rewrite(
     (r"\b(\w{1,60}+)<([\w ,.|]{1,80}+)>", _generic),  # Once more for a nested type
     (r"\b([Ll]ist|[Dd]ict|[Ss]et|[Tt]uple)\[([\w ,.|]{1,80}+)\]", _generic),
     (rf"(?<=\w)/({_any_of(_PERIODS)})\b(?![/.]\w)", lambda m: f" per {_PERIODS[m[1]]}"),
+    (rf"(\d (?:dollar|cent|euro|pound)s?)/({_any_of(_PRICED_BY)})\b", lambda m: f"{m[1]} per {_PRICED_BY[m[2]]}"),
     (r"\b(\d[\d.,]{0,20}+ [a-z]{1,20}+)/(?=[a-z]+\b(?<!s)(?<!ed))", r"\1 per "),
     (rf"(?i)\b(?:{_CHOICES})\b", lambda m: m[0].replace("/", " or ")),
     (r"(?<=\d) / (?=\d)", " of "),

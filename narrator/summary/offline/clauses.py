@@ -100,7 +100,8 @@ _ANNOUNCES_REST = re.compile(r"(?: —|,|;) (?:so |and )?here(?:['’]s| is| are
 _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|previously|suppose|assum\w+)\b", re.I)
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
-    thing things point more less such too ready possible due up out off back prefer like rather
+    thing things point more less such too ready possible due up out off back prefer like rather exist exists there
+    serve serves
 """)
 
 

@@ -27,6 +27,7 @@ WANTS_OPTIONS = any_of(
 _CHOOSES_OPTION = re.compile(
     r"\b(?:recommend|suggest|[Gg]o with|towards?|pick(?: is(?: still)?)?|choose) "
     r"((?:(?:[Oo]ption|[Aa]pproach) |(?=[A-E]))([A-E1-5]))(?=[.,?]| (?:first|for|since|because|as|here|if)\b| —)"
+    r"|\b((?:[Oo]ption|[Aa]pproach) ([A-E1-5]))(?= (?:is|would|seems|looks|feels)\b)"
 )
 _LETTERS = frozenset("abcde")
 _YES_OR_NO = opening(r"does|is|are|did|was|has")
@@ -38,7 +39,10 @@ _OPEN_QUESTION = opening(r"(?:q\d+: )?(?:wh(?:at|ich|ere|o)|how)")
 _OPTIONS_TITLE = any_of(
     r"options|approaches|alternatives|ways|choices|either|any of these|paths|(?:we|i|you) (?:could|can)"
 )
-_IS_NO_CHOICE = any_of(r"did|done|made|taken|changed|changes|found|included|completed|wrote|plan|things|steps|^what")
+_IS_NO_CHOICE = any_of(
+    r"did|done|made|taken|changed|changes|found|included|completed|wrote|plan|things|steps|^what",
+    r"^(?:how )?to (?:run|try|test|use|verify|check|see|reproduce|start|install|set)|^then|^how it",
+)
 _ASKS_WHICH = re.compile(
     r"\bwhich (?!(?:one|option|approach|way|direction|route|path|of|do|is|would|should|you|to)s?\b)(\w+)"
 )
@@ -93,11 +97,13 @@ def with_option_named(text: str, sentences: Sequence[Sentence]) -> str:
     """The listener has not heard which is which, so "I recommend B" becomes "I recommend the “Wait” option"."""
     if not (choice := _CHOOSES_OPTION.search(text)):
         return text
-    option = next((option for option in _named_options(sentences) if _key(option) == choice[2].lower()), None)
+    name, key = filter(None, choice.groups())
+    option = next((option for option in _named_options(sentences) if _key(option) == key.lower()), None)
     title = phrase_heads(title_of(option))[0] if option else ""
     is_name = 0 < len(title.split()) <= MAX_TITLE_WORDS and not re.search(r'["“`=→+]', title)
     is_named = stems(title) <= stems(text) or _CHOOSES_OPTION.search(text, choice.end())
-    return f"{text[: choice.start(1)]}the “{title}” option{text[choice.end() :]}" if is_name and not is_named else text
+    before, after = text[: choice.end() - len(name)], text[choice.end() :]
+    return f"{before}{'the' if before else 'The'} “{title}” option{after}" if is_name and not is_named else text
 
 
 def _named_options(sentences: Sequence[Sentence]) -> list[Sentence]:

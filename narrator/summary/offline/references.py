@@ -3,12 +3,15 @@
 import re
 from collections import Counter
 
+from narrator.text.rewrite import Rewrite
+
 _COMMAND = re.compile(r"(?:[$!] )?(?:env )?(?:[A-Z_]+=\S* )*([a-z][\w.-]*(?: [a-z][\w:-]*(?= |$)){0,2})((?: \S+)*)")
 _RUN_THIS = re.compile(
     r"(.*\b(?:(?:re-?)?run|(?:by|try|recommend|suggest|after|before) running|try|use|using|execute|type|via|with"
     r"|(?:output|results?) (?:of|from)))"
     r"(?: the following\b[\w ]*)?():$"
-    r"|(.*\b(?:(?:re-?)?run|try|execute|type)) this(?: command)?"
+    r"|(.*\b(?:(?:re-?)?run|(?:by|try) running|try|execute|type))"
+    r"(?: this(?: command)?|(?<=running)(?= (?:in|from) ))"
     r"((?:,? (?:in|from|on|to|yourself|first|now|again|once|and|then)\b.*)?):$",
     re.I,
 )
@@ -47,7 +50,8 @@ _COMMITTED_AS = re.compile(
     rf" as (?:commit )?{_HASH}( (?:with (?:the )?message:? )?(?=[`*\"]))?|( as (?=`[0-9a-f]{{7,12}} \w))"
 )
 _COMMIT_NAMED = re.compile(
-    rf"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)(?<! has)(?<!shows)(?<!running)( commit|^Commit) {_HASH}(?!\*)"
+    r"(?<! in)(?<! as)(?<! at)(?<! to)(?<! of)(?<! on)(?<! with)(?<! from)(?<! has)(?<!shows)(?<!running)"
+    rf"( commit|^Commit) {_HASH}(?!\*)"
 )
 _COMMIT_AS_STATUS = re.compile(rf"(?<= [—–-] )commit {_HASH}(?=\.|$)")
 _NEEDLESS_HASH = re.compile(
@@ -62,6 +66,13 @@ _ONLY_HASH = re.compile(
     rf"(?:^|(?<=\. )(?:Commit|(?:Latest|New) commit): |(?<=\w): ){_HASH}(?:\.?$)"
     r"|(?<=`)(?=[a-f]*\d)[0-9a-f]{7,12} (?=[A-Za-z])"
 )
+_HASH_AS_NEWS = Rewrite(
+    (rf"\b((?:remains|stays|still(?: points)?) (?:at|on) )(?:commit )?{_HASH}", r"\1the same commit"),
+    (rf"(\bnow (?:points )?(?:at|to) |\(now )(?:commit )?{_HASH}(?=[.,;)]|$)", r"\1a new commit"),
+    (rf"\b((?:commit|hash) is ){_HASH}, (?=titled|local|on |pushed|not )", r"\1"),
+    (rf"\b((?:commit|hash) is ){_HASH}(?=[.;]|$)", r"\1named in my reply"),
+)
+_FOLDER = re.compile(r"(\b(?:no|an?|new|empty) `[\w./~-]{1,200}/`)(?=[.,;:]|$| (?:yet|in|at|for|with|and|to|here)\b)")
 _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[a-z]{1,5})`")
 _LINK_TO_SAME = re.compile(r"(#(\d{1,9})\b[^:#]{0,60}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
 _LINK_HERE = re.compile(r"\bhere:(?= <?https?://)")
@@ -73,7 +84,7 @@ _OPTION = re.compile(
 def in_words(markdown: str) -> str:
     text = _without_hashes(markdown) if _MAY_NAME_COMMIT.search(markdown) else markdown
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
-    text = _ON_THE_PAGE.sub(r"\1 in my reply", text)
+    text = _ON_THE_PAGE.sub(r"\1 in my reply", _FOLDER.sub(r"\1 folder", text))
     text = _TYPED_ARROW.sub(lambda match: match[1] or " → ", _CITED_FILE.sub(r"`\1`", text))
     text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
     text = _ARROW_AFTER_COMMAND.sub(r"\1: ", _ARROW_BEFORE_CLAUSE.sub(": ", text))
@@ -84,6 +95,7 @@ def in_words(markdown: str) -> str:
 def _without_hashes(markdown: str) -> str:
     text = _HASH_BEFORE_TITLE.sub("", _LINKED_HASH.sub(r"\1", markdown))
     text = _NEEDLESS_HASH.sub("", _HASH_AS_SUBJECT.sub("the commit", text))
+    text = _HASH_AS_NEWS(text)
     text = _COMMITTED_AS.sub(lambda match: ": " if match.lastindex else "", text)
     text = _COMMIT_NAMED.sub(r"\1", _COMMIT_AS_STATUS.sub("committed", text))
     return _ONLY_HASH.sub("", _DESCRIBED_HASH.sub(r"\1commit", text))

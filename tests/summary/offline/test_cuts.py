@@ -121,6 +121,10 @@ def test_an_ask_that_points_can_say_where_to_look(ask, pointing):
         ),
         ("The loader drops and recreates the table on every run.", "The loader drops."),
         ("Say yes and I'll carry out the first two.", "Say yes."),
+        (
+            "The note says that the retry limit exists to spare the mail server.",
+            "The note says that the retry limit exists.",
+        ),
     ],
 )
 def test_no_cut_leaves_half_a_point(sentence, misleading):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from narrator.summary.offline.options import with_option_named
+from narrator.summary.offline.sentences import read
 from narrator.summary.offline.summarize import summarize
 from tests.summary.offline.test_wording import DETAILS, said
 
@@ -144,3 +146,20 @@ def test_a_closing_please_needs_the_user():
 )
 def test_a_command_is_named_only_where_the_agent_says_to_run_it(message, wrong):
     assert wrong not in said(message)
+
+
+def test_an_option_that_is_praised_goes_by_its_name():
+    assert with_option_named("Option B is cleanest.", read(WAYS)) == "The “Merge them” option is cleanest."
+
+
+def test_steps_for_trying_it_are_not_offered_as_a_choice():
+    message = (
+        "I can seed a small or a large club.\n\nTo try it:\n\n1. Start the server\n2. Open the admin page\n\nWhich one?"
+    )
+    assert "or open the admin page" not in said(WORK + message)
+
+
+@pytest.mark.parametrize("lead_in", ["by running this in your terminal", "by running in your terminal"])
+def test_a_command_goes_where_its_lead_in_points(lead_in):
+    message = f"Please sign in {lead_in}:\n```\nfly auth login\n```"
+    assert said(WORK + message).endswith("Please sign in by running fly auth login in your terminal.")

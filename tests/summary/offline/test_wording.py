@@ -232,3 +232,19 @@ def test_manners_hashes_and_client_markup_leave_a_whole_sentence(opening, briefi
 )
 def test_a_line_that_leads_into_a_list_is_the_result(message, briefing):
     assert said(message).startswith(briefing)
+
+
+@pytest.mark.parametrize(
+    ("message", "words"),
+    [
+        ("The release branch is now at `b41d7e9`.", "The release branch is now at a new commit."),
+        ("The tag remains at `b41d7e9`.", "The tag remains at the same commit."),
+        ("The merge commit is `b41d7e9`, local only.", "The merge commit is local only."),
+        ("The new hash is `b41d7e9`.", "The new hash is named in my reply."),
+        ("The build from commit `b41d7e9` is live.", "The build from a commit is live."),
+        ("There is no `docs/guides/` yet.", "There is no guides folder yet."),
+        ("There is no `docs/guides/` directory.", "There is no guides directory."),
+    ],
+)
+def test_a_sentence_still_tells_something_without_its_hash_or_path(message, words):
+    assert said(message) == words
