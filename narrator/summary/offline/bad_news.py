@@ -170,12 +170,6 @@ EXCUSED = any_of(
     r"pre-?existing|unrelated|(?<!still )flaky|harmless|already (?:fail\w+|broken)|not (?:related|caused|from|mine)",
     r"before my|on main too|also fails? on",
 )
-_SECRET = r"(?:keys?|tokens?|passwords?|secrets?|credentials?)"
-EXPOSED_SECRET = any_of(
-    rf"^(?:please )?(?:rotate|revoke) (?:that|those|(?:the|your)(?=.* now)) (?:\S+ ){{0,2}}{_SECRET}",
-    rf"{_SECRET} (?:is|are|was|were|got|has been|have been) (?:now |also )?(?:leaked|exposed|compromised)",
-    rf"{_SECRET} (?:is|are|ended up) (?:now |also )?in (?:\S+ ){{0,3}}(?:transcripts?|git history)",
-)
 CROSS = re.compile("[❌✗✘⛔🔴⏳⬜🚧]")
 
 SETBACK_TITLE = any_of(

@@ -2,7 +2,7 @@
 
 import re
 
-from narrator.summary.offline import bad_news, fluency, grammar, saying
+from narrator.summary.offline import bad_news, damage, fluency, grammar, saying
 from narrator.summary.offline.clauses import Wording, wordings
 from narrator.summary.offline.cues import ASIDE, anchor_of, opening
 from narrator.summary.offline.reading import Reading
@@ -39,6 +39,8 @@ def problem_wordings(sentence: Sentence, reading: Reading) -> list[Wording]:
     trouble = _trouble(sentence, reading)
     if trouble.kind is Kind.FINDING and _NAMES_FAULT.match(sentence.label_cues):
         return wordings(readable(sentence.label))
+    if loss := damage.loss_alone(sentence, reading.sentences):
+        return wordings(loss, "your")
     said = saying.wordings_of(sentence, trouble.anchor)
     if first := anchor_in(re.split(r"[:;] | — ", sentence.markdown)[0]):  # Its first clause may be news enough
         said = said if first == trouble.anchor else [*said, *saying.wordings_of(sentence, first)]

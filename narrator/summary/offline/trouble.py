@@ -6,7 +6,7 @@ from enum import Enum
 from itertools import chain
 from typing import NamedTuple
 
-from narrator.summary.offline import bad_news, doubts, work
+from narrator.summary.offline import bad_news, damage, doubts, work
 from narrator.summary.offline.bad_news import harmful
 from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, cues_of, opening
 from narrator.summary.offline.filler import is_filler
@@ -93,7 +93,9 @@ def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
         else:
             candidates = _in_reply(sentence, is_status=len(sentences) <= MAX_STATUS_SENTENCES)
         trouble = next(candidates, None)
-        if exposure := _exposure(sentence):
+        if loss := damage.lost_work(sentence, sentences):
+            found.append(Trouble(sentence, Kind.SETBACK, URGENT, anchor_of(loss)))
+        elif exposure := damage.exposed_secret(sentence):
             found.append(Trouble(sentence, trouble.kind if trouble else Kind.CAVEAT, URGENT, anchor_of(exposure)))
         elif trouble and not _is_over(trouble, sentences):
             found.append(trouble)
@@ -127,15 +129,6 @@ def may_report(sentence: Sentence) -> bool:
     is_quoted = sentence.kind == "quote" and not re.search(r"⚠|\[!|warning|note|caution", sentence.full_cues[:20])
     is_empty = re.fullmatch(r"\W*(?:none|n/a)\b.*", sentence.cues) and sentence.words < 4
     return not (is_title or is_quoted or is_empty or sentence.is_question or is_filler(sentence))
-
-
-def _exposure(sentence: Sentence) -> re.Match[str] | None:
-    """A secret that got out does harm for as long as the user does not know."""
-    match = bad_news.EXPOSED_SECRET.search(harmful(sentence.full_cues))
-    if not match or is_supposed(sentence):
-        return None
-    clause = re.split(r"\b(?:because|since|but)\b", match.string[: match.start()])[-1]
-    return None if _NEGATIVE.search(clause) else match
 
 
 def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
