@@ -18,6 +18,7 @@ SENTENCES = Path(__file__).with_suffix(".txt")
 VOICE = "af_heart"
 SIGN_NAMES = ("underscore", "backtick", "asterisk", "slash", "hyphen", "tilde", "arrow", "hash", "H T T P S")
 WHISPER_TOLERANCE = 0.2  # Of a form's phonemes: Whisper writes "get" for git and "publish" for published
+_LETTER_A = re.compile(r"\bA(?= [A-Z]\b)|(?<=\b[A-Z] )A\b")  # espeak would take it for the article
 # Stress, and the vowels and flaps that change with it, depend on a word's neighbours.
 _LOOSE = str.maketrans("ᵊᵻɪʌTdz", "əəəətts", "ˈˌ ,.;:!?")
 
@@ -32,7 +33,7 @@ def faults(expected, *readings, tolerance=0.0):
     heard = [sounds(reading) for reading in readings]
 
     def is_heard(form):
-        wanted = sounds(form)
+        wanted = sounds(_LETTER_A.sub("eigh", form))
         pattern = f"(?:{regex.escape(wanted)}){{e<={int(len(wanted) * tolerance)}}}"
         return any(regex.search(pattern, each) for each in heard)
 

@@ -23,6 +23,8 @@ _UNITS = {
     "LOC": "line of code", "loc": "line of code", "req": "request", "reqs": "request", "tok": "token", "msg": "message",
     "msgs": "message", "Hz": "hertz", "kHz": "kilohertz", "MHz": "megahertz", "GHz": "gigahertz",
     "mA": "milliamp", "mAh": "milliamp-hour", "mV": "millivolt", "mW": "milliwatt", "kW": "kilowatt",
+    "µA": "microamp", "μA": "microamp", "uA": "microamp", "V": "volt", "kV": "kilovolt", "kΩ": "kilo-ohm", "Ω": "ohm",
+    "µF": "microfarad", "nF": "nanofarad", "µm": "micrometer", "nm": "nanometer",
     **{
         written: f"{prefix}{unit}"
         for letter, prefix in _BYTES.items()
@@ -238,6 +240,8 @@ say_quantities = Rewrite(
     # Arithmetic
     (rf"{_START}(\d+(?:\.\d+)?)e(-?)\+?0*(\d{{1,3}})\b", lambda m: f"{m[1]} times 10 to the {m[2] and 'minus '}{m[3]}"),
     (r"(?<=\d)_(?=\d{3}\b|\d{3}_)", ","),
+    (rf"{_START}(\d{{4}})[x×](\d{{3,4}})\b", lambda m: f"{_in_pairs(m[1])} by {_in_pairs(m[2])}"),
+    (rf"{_START}(360|480|720|1080|1440|2160)p\b", lambda m: f"{_in_pairs(m[1])} P"),
     (rf"{_START}({_NUMBER})[x×](?=\d)", r"\1 by "),
     (rf"{_START}({_NUMBER}) ?[x×](?!\w)", r"\1 times"),
     (r"(?i)(\b(?:about|around|roughly) )?(?<![\w-])[~≈] ?(?=[\d.])", lambda m: m[1] or "about "),

@@ -114,6 +114,7 @@ say_shorthand = Rewrite(
     (r" ?(>=|<=|≥|≤) ?v?(\d+(?:\.\d+){0,3})(?![\w%]|\.\d| (?:ms|[KMG]B|seconds))", _bound),
     (r"(?<![\w)] )(?<![\w)])[<>]=?(?=\$?\d)|(?<= )[<>]=?(?=\$?\d)", lambda m: _LIMITS[m[0]]),
     (r"\b2>&1", ""),
+    (r"\b(us|eu|ap|ca|sa)-(?=(?:east|west|north|south|central)(?:east|west)?-?\d)", lambda m: f"{spell(m[1])} "),
     # A variable, not the article
     (r"(?<![\w'./-])a(?= [-+*/×%<>=!&|?]{1,3} (?:[a-z]\b|\d)|[,)]|\.[a-z]{2}|[.?]?$)", "A"),
     (r"(?<![\w-])--(?=[A-Za-z])", ""),
@@ -124,7 +125,8 @@ say_shorthand = Rewrite(
 say_symbols = Rewrite(
     (r"(?<=\w)\[\]", " array"),
     (r"\[\](?=[A-Za-z])", " slice of "),
-    (r"%(\w{2,40})%|&(?=mut |self\b|str\b)", r" \1 "),
+    (r"%(\w{2,40})%|&(?=mut |self\b)", r" \1 "),
+    (r"&str\b", " string slice"),
     (r"\b(\w{1,60}+)<([\w ,.|]{1,80}+)>", _generic),
     (r"\b(\w{1,60}+)<([\w ,.|]{1,80}+)>", _generic),  # Once more for a nested type
     (r"\b([Ll]ist|[Dd]ict|[Ss]et|[Tt]uple)\[([\w ,.|]{1,80}+)\]", _generic),

@@ -24,12 +24,13 @@ _PART = (
     "api|app|area|args?|async|auth|base|buf|cache|char|check|class|cli|client|code|conf|config|core|create|css|ctx|data"
     "|date|db|delete|dev|dict|dir|docs?|env|error|event|exec|file|func|get|git|hash|here|hook|host|html|http|image|info"
     "|init|json|key|kube|lib|line|lint|list|load|lock|log|make|map|mode|name|node|open|page|parse|parser|path|pipe|pool"
-    "|press|proto|proxy|query|queue|ref|repo|route|rule|save|schema|scope|server|set|size|source|spec|sql|state|store"
+    "|press|proto|proxy|query|queue|ref|repo|route|rule|save|schema|scope|server|set|settings|size|source|spec|sql|state|store"
     "|str|style|sync|sys|test|text|time|token|tool|trace|tree|type|update|uri|url|user|utils?|uuid|value|view|vite|web"
     "|write|xml|yaml|zone"
 )
 _ENGLISH_COMPOUND = r"\w+(?:line|base)s?$|prototype|onset|typeset|dataset|checklist|(?:user|file)name"
 _LIBRARY = re.compile(r"lib([^aeiouy]{2,4}|uv|ffi|usb|icu)")
+_FORMATS = re.compile("(?i)(error|fatal|panic|log|debug|info|warn|skip)f")  # As in Go
 _TWO_PARTS = re.compile(rf"(?!{_ENGLISH_COMPOUND})({_PART}|go|on|py)((?:{_PART})s?)")
 
 
@@ -110,6 +111,8 @@ def _extension(part: str, lexicon: Mapping[str, str]) -> str:
 def _glued(word: str, lexicon: Mapping[str, str]) -> str:
     if parts := _TWO_PARTS.fullmatch(word.lower()):
         return " ".join(_name(part, lexicon) for part in parts.groups())
+    if formats := _FORMATS.fullmatch(word):
+        return f"{formats[1]} F"
     if library := _LIBRARY.fullmatch(word):
         return f"lib {spell(library[1])}"
     if len(word) > 4 and (ending := re.search(r"(?:ctl|js|db|fmt|cli|sql|sdk)$", word)):
