@@ -79,7 +79,9 @@ _ASKS_ACTION = any_of(
     r"^(?:do|run|try) (?:this|these|the following)(?: \w+){0,2}:$",
     r"(?:steps?|rest|part) (?:is|are) yours|left to you|^your (?:move|turn)|still (?:on you|need from you)",
 )
+MUST_DECIDE = r"you (?:also |still |now )?(?:need|have) to (?:decide|choose) (?:whether|which|between)"
 _ASKS_DECISION = any_of(
+    MUST_DECIDE,
     r"please (?:confirm|review|choose|pick)|tell me to \w+(?=(?: \w+)? and i will)",
     r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",

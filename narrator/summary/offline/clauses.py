@@ -79,6 +79,9 @@ _HOLDS_BACK = re.compile(
 )
 _COUNTS_ITS_PARTS = re.compile(r"(?i)(?:\S+ ){0,3}(?:two|three|four) [^:]*:\s(?!.*(?: and |;))")
 _ADJECTIVE_BEFORE_ANOTHER = re.compile(r"\b(?:an?|no) \w+, \w+(?:ed|ly) \w")
+_EXAMPLE_IN_SUBJECT = re.compile(  # "Linked files, such as logs, stay put"
+    rf", (?:such as|like|including) [^,]+, (?:{'|'.join(sorted(grammar.AUXILIARIES | VERBS - grammar.ALSO_NOUNS))}) "
+)
 _WAITS_FOR_CLAUSE = re.compile(
     r"(?i)(?:^(?:next, )?|, (?:and|or|but|then) )"
     r"(?:if|when(?:ever)?|where(?:ver)?|every time|once|after|before|on|in|from|with|for)\b(?:[^,]|, and )*$"
@@ -225,6 +228,10 @@ def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
     if re.match(r" (?:because|by|due to|as) ", tail) and len(words_of(head)) < MIN_WORDS_BEFORE_REASON:
         return not NEGATION.search(head) and not re.search(r"fail", head)
     if _ADJECTIVE_BEFORE_ANOTHER.search(" ".join(head.split()[-2:]) + tail[:30]):
+        return True
+    if _EXAMPLE_IN_SUBJECT.match(tail) or (tail.startswith(", plus ") and " only " in head):
+        return True
+    if tail.startswith(" by ") and head.endswith((" start", " begin")):
         return True
     if _COUNTS_ITS_PARTS.match(head) and re.match(r",? and |; ", tail):
         return True

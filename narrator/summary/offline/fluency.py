@@ -44,6 +44,7 @@ _CLAUSE_START = re.compile(
     r"[;:] | ?— ?|, then |, so |^\W*(?:once|after|when|before|to|in|from|on|for now|without|then) [^,]*, "
 )
 _WILL_THEN = re.compile(r"((?<!you) will [^;:—]*), then [^;:—]*")  # "I will build it, then run it" orders nothing
+_DESCRIBES = opening(r"(?:show|indicate|represent|mark|mean|contain|display)(?! me)")
 _IS_BOLD = re.compile(r"\W{0,3}\*\*[^*]+\*\*\W*")
 _NAMES_TOPIC = opening(r"what|why|how|where|the (?:one|part|thing|bit)|quick|your (?:move|turn)|done so far|last")
 _FURTHER_CLAUSE = re.compile(r", (?:and )?\w+ed | — |; ")
@@ -65,6 +66,8 @@ def points_back(ask: Sentence) -> bool:
 @once
 def is_order(sentence: Sentence) -> bool:
     """Whether a clause of it tells the reader to do something: "Once it is up, run the check"."""
+    if sentence.label_cues.endswith("s") and _DESCRIBES.match(sentence.cues):
+        return False  # "Red bars: show the errors"
     clauses = _CLAUSE_START.split(_WILL_THEN.sub(r"\1", without_courtesy(sentence.cues)))
     return any(map(grammar.is_command, clauses[:1] if sentence.depth else clauses))
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from narrator.events import Outcome
 from narrator.summary.offline import work
-from narrator.summary.offline.asks import Urge
+from narrator.summary.offline.asks import MUST_DECIDE, Urge
 from narrator.summary.offline.chances import Chances, total
 from narrator.summary.offline.cues import any_of
 from narrator.summary.offline.features import SHORT_SENTENCES
@@ -23,6 +23,7 @@ SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
 FEW_SENTENCES = 3
 SHORT_WORDS = 6
 
+_SAYS_NEED = any_of(r"(?:^|(?<=, )|(?<=but )|(?<=so ))i (?:still |just |also )?need (?:your|you to)", MUST_DECIDE)
 _LACKS_ACCESS = any_of(r"access|permissions?|credentials?|denied|log ?in|auth\w*|token|sandbox|blocked|blocker")
 _CANNOT_GO_ON = any_of(r"provide|specify|need|waiting|without|before i can|to (?:continue|proceed|finish|unblock)")
 _IS_PLAN = any_of(r"plan|propos\w+|my (?:suggestion|recommendation)")
@@ -38,7 +39,8 @@ class Verdict(NamedTuple):
 def verdict_on(reading: Reading, chances: Chances) -> Verdict:
     last_asks = filter(reading.needs_answer, reading.sentences[-FEW_SENTENCES:])
     is_plainly_asked = any(len(reading.sentences) <= FEW_SENTENCES or s.cues.startswith("please ") for s in last_asks)
-    needs_user = is_plainly_asked or total(chances.ask) >= NEEDS_USER[reading.is_asked]
+    says_so = any(_SAYS_NEED.search(s.cues) for s in filter(reading.needs_answer, reading.asks))
+    needs_user = is_plainly_asked or says_so or total(chances.ask) >= NEEDS_USER[reading.is_asked]
     did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
     outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)
     return Verdict(outcome, needs_user, did_work)

@@ -28,7 +28,8 @@ _NAMES_BELOW = re.compile(
 )
 _COUNTS_BELOW = re.compile(r"\b((?:do|need) (?:one|two|three|four|a few) (?:\w+ ){0,2}(?:things?|steps?))(?=\.$)")
 _ON_THE_PAGE = re.compile(
-    r"\b(the (?:\S+ ){0,2}(?:commands?|steps?|lines?|code|text|plan|content|list|options?|table)) (?:above|below)\b"
+    r"\b(the (?:\S+ ){0,2}(?:commands?|steps?|lines?|code|text|plan|content|list|options?|table"
+    r"|errors?|output|panic|trace|message|log)) (?:above|below)\b(?! (?:the|an?|\d))"
 )
 _ASKS = re.compile(r"(?i)(?:can|could|would) you ")
 _MENU_PATH = re.compile(

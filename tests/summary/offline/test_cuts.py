@@ -121,6 +121,9 @@ def test_an_ask_that_points_can_say_where_to_look(ask, pointing):
         ),
         ("The loader drops and recreates the table on every run.", "The loader drops."),
         ("Say yes and I'll carry out the first two.", "Say yes."),
+        ("Linked files, such as the logs, stay where they are.", "Linked files."),
+        ("I only have the test account, plus the admin key that you sent.", "I only have the test account."),
+        ("Would you like to start by merging the two lexers, or wait?", "Would you like to start, or wait?"),
         (
             "The note says that the retry limit exists to spare the mail server.",
             "The note says that the retry limit exists.",

@@ -163,3 +163,24 @@ def test_steps_for_trying_it_are_not_offered_as_a_choice():
 def test_a_command_goes_where_its_lead_in_points(lead_in):
     message = f"Please sign in {lead_in}:\n```\nfly auth login\n```"
     assert said(WORK + message).endswith("Please sign in by running fly auth login in your terminal.")
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        "I need your confirmation before sending the form, because that posts the notes publicly.",
+        "Also, you still need to decide whether the weekly report stays. Push the branch only if you want it shared.",
+    ],
+)
+def test_a_stated_need_stands_however_clean_the_work(ask):
+    checks = "Checks passed:\n- Unit tests: 41/41\n- API tests: 12/12\n- Types, lint and formatting\n\n"
+    briefing = summarize(f"Implemented and pushed the fix.\n{DETAILS}\n{checks}{ask}")
+    assert briefing.needs_user
+
+
+def test_a_legend_is_not_taken_for_steps():
+    message = (
+        "The chart has been saved as `load.png`.\n\nIn this chart:\n"
+        "* **Red bars:** Show where the old server was slower.\n* **Blue bars:** Show where the new one was slower."
+    )
+    assert "next steps" not in said(message)

@@ -238,6 +238,8 @@ def test_a_line_that_leads_into_a_list_is_the_result(message, briefing):
     ("message", "words"),
     [
         ("The release branch is now at `b41d7e9`.", "The release branch is now at a new commit."),
+        ("Every command ends with the error above.", "Every command ends with the error in my reply."),
+        ("I moved the message below the form.", "I moved the message below the form."),
         ("The tag remains at `b41d7e9`.", "The tag remains at the same commit."),
         ("The merge commit is `b41d7e9`, local only.", "The merge commit is local only."),
         ("The new hash is `b41d7e9`.", "The new hash is named in my reply."),
@@ -246,5 +248,5 @@ def test_a_line_that_leads_into_a_list_is_the_result(message, briefing):
         ("There is no `docs/guides/` directory.", "There is no guides directory."),
     ],
 )
-def test_a_sentence_still_tells_something_without_its_hash_or_path(message, words):
+def test_a_sentence_still_tells_something_without_its_hash_path_or_page(message, words):
     assert said(message) == words
