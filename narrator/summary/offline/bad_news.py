@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from narrator.summary.offline.cues import RECENT_TEXTS, any_of
 
@@ -194,3 +195,16 @@ HISTORY_TITLE = any_of(
 @lru_cache(RECENT_TEXTS)
 def harmful(cues: str) -> str:
     return HARMLESS.sub("~", cues)
+
+
+class Signs(NamedTuple):
+    own_failure: re.Match[str] | None
+    failed_step: re.Match[str] | None
+    unfinished: re.Match[str] | None
+    caveat: re.Match[str] | None
+    loose_end: re.Match[str] | None
+
+
+@lru_cache(RECENT_TEXTS)
+def signs(harmful_cues: str) -> Signs:
+    return Signs(*(rule.search(harmful_cues) for rule in (OWN_FAILURE, FAILED_STEP, UNFINISHED, CAVEAT, LOOSE_END)))

@@ -1,7 +1,7 @@
 """The shorter ways to say a sentence, each still a whole clause."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -80,7 +80,7 @@ _HOLDS_BACK = re.compile(
 _COUNTS_ITS_PARTS = re.compile(r"(?i)(?:\S+ ){0,3}(?:two|three|four) [^:]*:\s(?!.*(?: and |;))")
 _ADJECTIVE_BEFORE_ANOTHER = re.compile(r"\b(?:an?|no) \w+, \w+(?:ed|ly) \w")
 _EXAMPLE_IN_SUBJECT = re.compile(  # "Linked files, such as logs, stay put"
-    rf", (?:such as|like|including) [^,]+, (?:{'|'.join(sorted(grammar.AUXILIARIES | VERBS - grammar.ALSO_NOUNS))}) "
+    rf", (?:such as|like|including) [^,]+, (?:{'|'.join(sorted(grammar.AUXILIARIES | grammar.ONLY_VERBS))}) "
 )
 _WAITS_FOR_CLAUSE = re.compile(
     r"(?i)(?:^(?:next, )?|, (?:and|or|but|then) )"
@@ -95,7 +95,7 @@ _RESTART = re.compile(
     r"|, (?=(?:(?:do|would) you|(?:should|shall) (?:I|we)|want me) .*\w$)"
 )
 _LEANS_BACK = re.compile(r"(?:it|they|that|this|these|those|which|or|both|not)\b")
-_CODE_NAME = re.compile(r"[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w")
+_CODE_NAME = re.compile(r"(?:[a-z][A-Z_]|\w\(|\w\.[a-z]{2}|[={}\[\]<>]|--\w)[^ ]*")
 _DANGLING = re.compile(
     r",? (?:by running|because|since|so that|due to|such as|including|or|and|then)$|[,—] ?at (?:minimum|least)$"
 )
@@ -159,7 +159,7 @@ def _is_balanced(text: str) -> bool:
 
 def _ease(text: str) -> float:
     """An ear can hold two names from the code. Each one more makes a shorter wording the better one."""
-    names = sum(bool(_CODE_NAME.search(word)) for word in text.split(" "))
+    names = len(_CODE_NAME.findall(text))
     return max(0.88 ** max(names - 2, 0), 0.67)
 
 
@@ -284,7 +284,7 @@ def _is_in_subject(head: str) -> bool:
     return bool(rest) and not is_clause(rest[-1])
 
 
-def _ends_in_verb(words: list[str]) -> bool:
+def _ends_in_verb(words: Sequence[str]) -> bool:
     """Or in another word that the phrase after it completes."""
     before, last = ["", "", *words][-2:]
     follows_subject = before in ("to", "me", "now", "it", "they", "just") or before in grammar.AUXILIARIES

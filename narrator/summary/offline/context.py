@@ -1,8 +1,9 @@
 """Tells what a wording takes for granted."""
 
 import re
+from functools import lru_cache
 
-from narrator.summary.offline.cues import any_of
+from narrator.summary.offline.cues import RECENT_TEXTS, any_of
 from narrator.summary.offline.grammar import AUXILIARIES, PREPOSITIONS, VERBS, is_past
 
 REPEAT_SHARE = 0.65
@@ -35,6 +36,7 @@ _IN_MY_REPLY = re.compile(r"\bthe (?:\S+ ){1,3}in my reply")
 _WORD = re.compile(r"\b(?!(?:the|th[eo]se|this|that|and|are|was|were|has|have|for|with|now|still)\b)[a-z]{3,}")
 
 
+@lru_cache(RECENT_TEXTS)
 def stems(text: str) -> frozenset[str]:
     return frozenset(word[:5].removesuffix("s") for word in _WORD.findall(text.lower()))
 

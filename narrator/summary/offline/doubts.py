@@ -5,7 +5,7 @@ unless it stands in one of the few shapes in which a report of success uses such
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import lru_cache
 
 from narrator.summary.offline.bad_news import REST_OF_CLAUSE, harmful
@@ -79,14 +79,16 @@ _DOUBTFUL = any_of(
 )
 
 
-def adverse(cues: str) -> Iterator[re.Match[str]]:
+@lru_cache(RECENT_TEXTS)
+def adverse(cues: str) -> Sequence[re.Match[str]]:
     """Something went wrong or is left undone."""
-    return _ADVERSE.finditer(_unexplained(cues))
+    return list(_ADVERSE.finditer(_unexplained(cues)))
 
 
-def doubtful(cues: str) -> Iterator[re.Match[str]]:
+@lru_cache(RECENT_TEXTS)
+def doubtful(cues: str) -> Sequence[re.Match[str]]:
     """Something is denied or qualified, for better or worse."""
-    return _DOUBTFUL.finditer(_unexplained(cues))
+    return list(_DOUBTFUL.finditer(_unexplained(cues)))
 
 
 @lru_cache(RECENT_TEXTS)

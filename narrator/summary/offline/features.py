@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from narrator.summary.offline import bad_news, doubts, fluency, grammar, results, work
 from narrator.summary.offline.approaches import approach, circumstances
 from narrator.summary.offline.asks import opens_choice
-from narrator.summary.offline.bad_news import harmful
+from narrator.summary.offline.bad_news import harmful, signs
+from narrator.summary.offline.cues import RECENT_TEXTS
 from narrator.summary.offline.filler import is_filler, without_courtesy
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
@@ -44,7 +46,8 @@ def _shared(names: set[str], usual_count: float) -> Features:
     return dict.fromkeys(names, min(1.0, (usual_count / max(len(names), 1)) ** 0.5))
 
 
-def _words(cues: str) -> list[str]:
+@lru_cache(RECENT_TEXTS)
+def _words(cues: str) -> Sequence[str]:
     return ["9" if word.isdigit() and word != "0" else word for word in _WORD.findall(cues)[:MAX_WORDS]]
 
 
@@ -153,11 +156,11 @@ def _ill_words(sentence: Sentence, reading: Reading) -> list[str]:
         adverse=is_adverse,
         adverse_but_no_news=is_adverse and sentence not in reading.troubles,
         doubtful=any(doubts.doubtful(sentence.full_cues)),
-        own_failure=bad_news.OWN_FAILURE.search(cues),
-        failed_step=bad_news.FAILED_STEP.search(cues),
-        unfinished=bad_news.UNFINISHED.search(cues),
-        caveat_words=bad_news.CAVEAT.search(cues),
-        loose_end=bad_news.LOOSE_END.search(cues),
+        own_failure=signs(cues).own_failure,
+        failed_step=signs(cues).failed_step,
+        unfinished=signs(cues).unfinished,
+        caveat_words=signs(cues).caveat,
+        loose_end=signs(cues).loose_end,
         excused=bad_news.EXCUSED.search(sentence.full_cues),
         recovered=bad_news.RECOVERY.search(sentence.cues),
         caveat_title=bad_news.CAVEAT_TITLE.search(titles),

@@ -1,8 +1,9 @@
 """Words that are only manners, or that only announce what follows."""
 
 import re
+from functools import lru_cache
 
-from narrator.summary.offline.cues import opening
+from narrator.summary.offline.cues import RECENT_TEXTS, opening
 from narrator.summary.offline.sentences import Sentence, once
 
 _IS = r"(?: is|['’]s)"
@@ -51,6 +52,7 @@ _VAGUE_TOPIC = re.compile(
 )
 
 
+@lru_cache(RECENT_TEXTS)
 def without_courtesy(text: str) -> str:
     return _COURTESY.sub("", text)
 

@@ -1,6 +1,7 @@
 """Just enough English to tell a clause from a fragment."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from narrator.summary.offline.cues import RECENT_TEXTS
@@ -91,11 +92,14 @@ WAITING = re.compile(
     r"(?:if|when|since|because|once|after|before|while|although|unless|even)\b[^,]*$",
     re.I,
 )
+ONLY_VERBS = VERBS - ALSO_NOUNS
+_ONLY_DETERMINERS = DETERMINERS - SUBJECTS
 _WORD_ENDINGS = ("ing", "ion", "ions", "able", "ment", "ments", "ive", "ly", "ity", "ical", "ness", "er", "ent")
 NEGATION = re.compile(r"\b(?:not|no|never|none|nothing|neither|nor|without|cannot|only|unable)\b|n['’]t\b", re.I)
 
 
-def words_of(text: str) -> list[str]:
+@lru_cache(RECENT_TEXTS)
+def words_of(text: str) -> Sequence[str]:
     return [word.strip(".,;:!?\"'“”()*") for word in text.lower().replace("’", "'").split()]
 
 
@@ -104,6 +108,7 @@ def is_past(word: str) -> bool:
     return word in IRREGULAR_PAST or (word.endswith("ed") and word.isalpha() and word not in _NOT_VERBS)
 
 
+@lru_cache(RECENT_TEXTS)
 def is_third_person(word: str) -> bool:
     word = word.removeprefix("re-")
     stems = (word[:-1], word.removesuffix("es"), f"{word[:-3]}y")
@@ -115,7 +120,7 @@ def is_third_person(word: str) -> bool:
 def opens_with_deed(text: str) -> bool:
     """As in "Added a retry", where the agent is the unspoken subject."""
     first, second, third = _first_words(text, 3)
-    if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in VERBS - ALSO_NOUNS):
+    if second.endswith("s") and second not in DETERMINERS and (third in AUXILIARIES or third in ONLY_VERBS):
         return False  # "Cached pages stay fresh"
     is_participle = second in PREPOSITIONS and first not in _INTRANSITIVE
     return is_past(first) and not is_participle and (first not in _ADJECTIVES or second in DETERMINERS)
@@ -130,7 +135,7 @@ def opens_with_participle(text: str) -> bool:
 def lacks_subject(text: str) -> bool:
     """As in "Returns early", under a title that names what does."""
     first, second = _first_words(text, 2)
-    is_noun = second in AUXILIARIES or second in VERBS - ALSO_NOUNS or second in _SAID_OF_PLURALS
+    is_noun = second in AUXILIARIES or second in ONLY_VERBS or second in _SAID_OF_PLURALS
     is_noun = is_noun or text.lower().startswith(("all ", "both "))
     return first in ("is", "was") or (first, second) == ("no", "longer") or (is_third_person(first) and not is_noun)
 
@@ -150,7 +155,7 @@ def has_subject_and_verb(text: str) -> bool:
     words = words_of(text)
     for index, word in enumerate(words):
         before = words[index - 1] if index else ""
-        if word in AUXILIARIES or _CONTRACTION.fullmatch(word):
+        if word in AUXILIARIES or ("'" in word and _CONTRACTION.fullmatch(word)):
             return True
         if index and word in _OPENS_SIDE_CLAUSE and before not in PREPOSITIONS:
             return False  # Any later verb belongs to the clause that this opens
@@ -160,7 +165,7 @@ def has_subject_and_verb(text: str) -> bool:
         opens_noun = (
             is_counted
             or before in PREPOSITIONS
-            or before in DETERMINERS - SUBJECTS
+            or before in _ONLY_DETERMINERS
             or before in ("", "and", "or", "new", "not", "same")
         )
         if not opens_noun and _is_verb(word, before, words[index + 1] if words[index + 1 :] else ""):
@@ -202,6 +207,7 @@ def is_clause(text: str) -> bool:
     return opens_with_deed(text) or has_subject_and_verb(text)
 
 
+@lru_cache(RECENT_TEXTS)
 def is_complete(text: str) -> bool:
     """A clause, and not only a condition or a reason that waits for its main clause."""
     first, second, *_ = [*words_of(text), "", ""]
@@ -213,6 +219,7 @@ def is_complete(text: str) -> bool:
     return is_clause(text) and not WAITING.search(text)
 
 
+@lru_cache(RECENT_TEXTS)
 def is_command(text: str) -> bool:
     words = [word for word in words_of(text)[:5] if word not in _BEFORE_COMMAND]
     first, second, third = [*words, "", "", ""][:3]
@@ -234,7 +241,7 @@ def ends_open(text: str) -> bool:
         return before in PREPOSITIONS or before in AUXILIARIES
     if last == "that":
         return before not in VERBS and before not in ("about", "for", "on", "with")
-    is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, LINKS, DETERMINERS - SUBJECTS))
+    is_open_word = any(last in group for group in (AUXILIARIES, PREPOSITIONS, LINKS, _ONLY_DETERMINERS))
     is_open_quote = text.count('"') % 2 or text.count("“") != text.count("”") or text.count("(") != text.count(")")
     return bool(is_open_word or is_open_quote or (_CONTRACTION.fullmatch(last) and "n't" not in last))
 

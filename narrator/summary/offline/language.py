@@ -1,6 +1,7 @@
 """Whether the rules, which know only English, can read a message."""
 
 import re
+from collections import Counter
 
 SAMPLE_CHARS = 4000
 NO_ASK = "The agent replied in another language."
@@ -33,9 +34,10 @@ _ASKS = re.compile(r"[?？؟¿]|[請请](?!求)|[まで]すか|ください|주�
 def is_english(text: str) -> bool:
     """True also when there are no words to go by."""
     words = _WORD.findall(re.sub(r"['’](?:ve|ll|re|[dmst])\b", "", _prose(text[:SAMPLE_CHARS])).lower())
-    english = sum(bool(_ENGLISH.fullmatch(word)) for word in words)
-    other_script = sum(bool(FOREIGN_LETTER.match(word)) for word in words)
-    foreign = sum(not word.isascii() or bool(_FOREIGN.fullmatch(word)) for word in words)
+    counts = Counter(words).items()
+    english = sum(count for word, count in counts if _ENGLISH.fullmatch(word))
+    other_script = sum(count for word, count in counts if FOREIGN_LETTER.match(word))
+    foreign = sum(count for word, count in counts if not word.isascii() or _FOREIGN.fullmatch(word))
     if other_script > len(words) * 0.4:
         return False
     return foreign <= english * 1.5 or foreign < len(words) * 0.15

@@ -83,12 +83,15 @@ _OPTION = re.compile(
 
 
 def in_words(markdown: str) -> str:
+    if not markdown:  # As most labels are
+        return ""
     text = _without_hashes(markdown) if _MAY_NAME_COMMIT.search(markdown) else markdown
     text = _CHECK_WITH_STATUS.sub(r"\1 \2", text)
     text = _ON_THE_PAGE.sub(r"\1 in my reply", _FOLDER.sub(r"\1 folder", text))
     text = _TYPED_ARROW.sub(lambda match: match[1] or " → ", _CITED_FILE.sub(r"`\1`", text))
-    text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
-    text = _ARROW_AFTER_COMMAND.sub(r"\1: ", _ARROW_BEFORE_CLAUSE.sub(": ", text))
+    if "→" in text:
+        text = _MENU_PATH.sub(_as_steps, text.replace(" → then ", ", then "))
+        text = _ARROW_AFTER_COMMAND.sub(r"\1: ", _ARROW_BEFORE_CLAUSE.sub(": ", text))
     text = _LINK_HERE.sub("at", _LINK_TO_SAME.sub(r"\1", text))
     return _OPTION.sub(r"\1option \2", re.sub(r"`([^`]*)`", _briefly, _told_apart(text)))
 

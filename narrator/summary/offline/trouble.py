@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from narrator.summary.offline import bad_news, damage, doubts, work
-from narrator.summary.offline.bad_news import harmful
+from narrator.summary.offline.bad_news import harmful, signs
 from narrator.summary.offline.cues import ASIDE, anchor_of, any_of, cues_of, opening
 from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.fluency import is_statement, is_supposed
@@ -113,8 +113,8 @@ def history(sentences: Sequence[Sentence], found: Sequence[Trouble]) -> set[Sent
 def anchor_in(text: str) -> str:
     """The words that carry the bad news in one sentence of prose, or nothing."""
     cues = harmful(cues_of(text))
-    rules = (bad_news.OWN_FAILURE, bad_news.FAILED_STEP, bad_news.UNFINISHED, bad_news.CAVEAT)
-    matches = chain((rule.search(cues) for rule in rules), doubts.adverse(cues))
+    found = signs(cues)
+    matches = chain((found.own_failure, found.failed_step, found.unfinished, found.caveat), doubts.adverse(cues))
     return anchor_of(next(filter(None, matches), None))
 
 
@@ -135,12 +135,12 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     """What a sentence may be in a report of work, gravest first."""
     cues = harmful(sentence.full_cues)
     titles = [harmful(title) for title in (sentence.label_cues, sentence.title) if title]
-    if match := bad_news.OWN_FAILURE.search(cues):
+    if match := signs(cues).own_failure:
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
     is_history = any(map(bad_news.HISTORY_TITLE.search, titles)) and "still" not in cues
     is_fact = not is_history and not re.match(r"\W*if\b", sentence.cues)
     is_flagged = _is_flagged(sentence, titles)
-    match = _failed_step(sentence, cues) or bad_news.UNFINISHED.search(cues)
+    match = _failed_step(sentence, cues) or signs(cues).unfinished
     may_be_news = (sentence.is_prose or is_flagged or _gives_status(sentence, titles)) and not is_supposed(sentence)
     if not match and may_be_news:
         match = next((m for m in doubts.adverse(sentence.full_cues) if _is_news(m, sentence, report)), None)
@@ -158,27 +158,27 @@ def _in_report(sentence: Sentence, report: _Report) -> Iterator[Trouble]:
     doubt = next((match for match in doubtful if _is_news(match, sentence, report)), None)
     is_doubted = doubt or (is_flagged and any(map(_KNOWN_FAULT.search, titles)))
     kind = Kind.DOUBT if is_doubted and (report.is_short or sentence.index < 3) else Kind.CAVEAT
-    if not is_history and (match := bad_news.CAVEAT.search(cues)):
+    if not is_history and (match := signs(cues).caveat):
         yield Trouble(sentence, kind, SERIOUS, anchor_of(match))
     if is_flagged or kind is Kind.DOUBT or (doubt and _NOTE.match(sentence.full_cues)):
         yield Trouble(sentence, kind, NOTABLE, anchor_of(doubt))
-    if match := bad_news.LOOSE_END.search(cues):
+    if match := signs(cues).loose_end:
         yield Trouble(sentence, Kind.CAVEAT, MINOR, anchor_of(match))
 
 
 def _in_reply(sentence: Sentence, is_status: bool) -> Iterator[Trouble]:
     """Without work to report, a failure is the agent's own only if it says so, or if it is the whole news."""
     cues = harmful(sentence.full_cues)
-    if not is_supposed(sentence) and (match := bad_news.OWN_FAILURE.search(cues)):
+    if not is_supposed(sentence) and (match := signs(cues).own_failure):
         yield Trouble(sentence, Kind.SETBACK, ADMITTED, anchor_of(match))
     stands_out = sentence.index < 2 or not sentence.line or re.match(r"(?:\S+ ){1,2}still ", cues)
     is_headline = stands_out and sentence.is_prose and not _EARLIER.search(cues)
     if is_headline and not _CONDITION.search(sentence.cues):
-        match = bad_news.FAILED_STEP.search(cues) or _reported(sentence)
+        match = signs(cues).failed_step or _reported(sentence)
         explains = match and re.match(r".*\b(?:because|since)\b", cues) and not _PAST_TENSE.search(match[0])
         if match and not explains and not _is_mentioned(match) and (is_status or "still" in match[0]):
             yield Trouble(sentence, Kind.SETBACK, GRAVE, anchor_of(match))
-    match = bad_news.CAVEAT.search(cues)
+    match = signs(cues).caveat
     if match and sentence.is_prose and not cues.startswith(("you ", "~")) and not match[0].startswith("still"):
         yield Trouble(sentence, Kind.CAVEAT, NOTABLE, anchor_of(match))
     if (
@@ -197,7 +197,7 @@ def _gives_status(item: Sentence, titles: Sequence[str]) -> bool:
 
 def _failed_step(sentence: Sentence, cues: str) -> re.Match[str] | None:
     """Not "the command now fails with a clear message", which is the feature."""
-    for match in bad_news.FAILED_STEP.finditer(cues):
+    for match in bad_news.FAILED_STEP.finditer(cues) if signs(cues).failed_step else ():
         clause = re.split(r"\bbut\b|[;—]", cues[: match.start()])[-1]
         is_feature = not _PAST_OR_ONGOING.search(match[0]) and (
             _CONDITION.search(sentence.cues)

@@ -130,5 +130,5 @@ def is_green(sentence: Sentence) -> bool:
 
 def is_bare_status(sentence: Sentence) -> bool:
     """An opening "Done." or "No."."""
-    is_bare = _BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues)
-    return bool(is_bare) and sentence.index < 2 and not sentence.depth and not sentence.items
+    opens = sentence.index < 2 and not sentence.depth and not sentence.items
+    return opens and bool(_BARE_STATUS.fullmatch(sentence.cues) or _BARE_ANSWER.fullmatch(sentence.cues))
