@@ -10,6 +10,7 @@ from narrator.summary.offline.filler import is_filler
 from narrator.summary.offline.fluency import is_order
 from narrator.summary.offline.grammar import is_command
 from narrator.summary.offline.sentences import Sentence
+from narrator.summary.offline.waiting import waits_for_user
 
 CLOSING_WORDS = 70  # Of prose that may follow an ask; with more, the agent has answered itself and moved on
 
@@ -25,6 +26,7 @@ class Ask(NamedTuple):
     sentence: Sentence
     urge: Urge
     anchor: str = ""
+    is_outright: bool = False
 
     @property
     def is_needed(self) -> bool:
@@ -79,9 +81,7 @@ _ASKS_ACTION = any_of(
     r"^(?:do|run|try) (?:this|these|the following)(?: \w+){0,2}:$",
     r"(?:steps?|rest|part) (?:is|are) yours|left to you|^your (?:move|turn)|still (?:on you|need from you)",
 )
-MUST_DECIDE = r"you (?:also |still |now )?(?:need|have) to (?:decide|choose) (?:whether|which|between)"
 _ASKS_DECISION = any_of(
-    MUST_DECIDE,
     r"please (?:confirm|review|choose|pick)|tell me to \w+(?=(?: \w+)? and i will)",
     r"(?:let me know|tell me) (?:which|what(?! you think)|whether|how|when|your|the|and)",
     r"once (?:approved|confirmed)|before i (?:start|begin|implement|proceed|continue|go on)(?= it|\W*$)",
@@ -140,6 +140,8 @@ def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> lis
             ask = Ask(sentence, Urge.ACTION)
         elif is_closing or is_held_up or sentence.index < 2:
             ask = _request(sentence, did_work, is_held_up, is_closing)
+        if waits_for_user(sentence, sentences):
+            ask = (ask if ask and ask.is_needed else Ask(sentence, Urge.DECISION))._replace(is_outright=True)
         if ask:
             found.append(ask)
         else:  # A list of options after a question does not make the question any less the last word

@@ -45,6 +45,8 @@ HARMLESS = any_of(
     r"fail(?:s|ed|ing)?[ -](?:\w+ly |)(?:fast|safe|closed|open|loudly|early|gracefully|cleanly|as (?:expect|intend)ed)",
     r"(?:if|when|whenever|unless|until|in case|whether)(?! i\b)[^,;—]*",
     r"(?:can|could|may|might|would) (?:also |still )?fail",
+    r"fail(?:s|ed)? (?:on|against|with) the (?:old|previous|original|unfixed) (?:code|version|implementation)",
+    rf"{_FAULT} out of the way",
     r"(?:can|could) not (?:find|see|spot) (?:any|a) (?:\w+ ){0,3}(?:else|other|remaining|more|references?)",
     r"(?:no longer(?! (?:match|pass|work|compile|build|start))"
     r"|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
@@ -121,7 +123,8 @@ UNFINISHED = any_of(
     r"needs? manual (?:attention|fix\w*|work)",
     r"(?:fixed|implemented|done|completed|finished|migrated|converted) (?:most|some|part|half) of",
     r"(?:is|are) (?:still )?in progress|(?:down|went from \d+ (?:errors|failures)) to [1-9]\d*(?=\W*$)",
-    r"not (?:yet )?(?:been )?started|not in yet|everything except",
+    r"not (?:yet )?(?:been )?started|not in yet|everything except|did not make (?:it in|the cut)|i punted",
+    r"i (?:commented out|disabled) (?:\w+ ){1,2}tests?|not (?:get|got|gotten) (?:a)?round to|never got (?:to|around)",
     r"not (?:fully|completely|entirely) (?:solve|fix|resolve|work)\w*",
     r"(?:is|are|remains?) (?:still )?(?:to do|to be done|left to do|incomplete|unfinished|unresolved|unfixed)",
     r"(?:is|are) still (?:missing|pending|outstanding|unimplemented)",
@@ -138,6 +141,7 @@ CAVEAT = any_of(
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
     r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
     r"will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
+    r"(?:may|might|could) (?:be|have been) (?:lost|corrupted|overwritten)|(?:will not|does not) work until",
     r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)|not recoverable",
     r"(?:pre-?existing|unrelated|existing|flaky) (?:[\w-]+ ){0,2}(?:failures?|errors?|bugs?)",
     r"i (?:did|have) not (?!touch|change|modif|find|found|see|need|push|commit|create a commit|want|think|plan|ask"

@@ -14,7 +14,8 @@ _AFTER_PRONOUN = (
 )
 _PRONOUN = any_of(
     r"its?(?! (?:looks|seems|turns|turned))|they|them|their|neither|either(?=\W*$| as )",
-    rf"(?:that|this|those|these)(?={_AFTER_PRONOUN})|(?<=\w )there(?=\W*$|,| can\b)",
+    rf"(?:that|this|those|these)(?={_AFTER_PRONOUN})|(?:(?<=have )|(?<=has ))(?:that|this|those|these)(?= \w+ed\W*$)",
+    r"(?<=\w )there(?=\W*$|,| can\b)",
 )
 _NAMES_THING = re.compile(
     r"(?i:\b(?:the|an?|your|my|our|every|each|all|both|no) )\w|(?<=\s)[A-Z][\w-]|\d|\w[._/]\w"

@@ -59,7 +59,9 @@ _ADVERSE = any_of(
     r"(?:missing|wrong|incorrect|blank|garbled|corrupt\w*(?! \w+s)|slower|worse|red|flaky|expired|incompatible|absent)",
     rf"{_BE} (?:\w+ )?un(?:[a-z]+able|known|clear|happy|resolved|finished|supported|explained|healthy)",
     r"(?:shows?|returns?|produces?) (?:no \w+|nothing|the wrong)|no (?:effect|luck|fix|improvement|difference)",
-    r"short of|halfway|too (?:slow|large|big|old)",
+    r"short of|halfway|too (?:slow|large|big|old)|(?:got|gets|getting) (?:worse|slower)|bounced|impossible",
+    r"(?:is|are|went|now) over (?:the |its )?(?:\w+ )?(?:budget|limit|quota)",
+    r"(?:dropped|fell|is|are) (?:below|under) the (?:\S+ )?(?:gate|threshold|target|minimum)|is back(?=\W*$)",
     # Something is yet to happen
     rf"{_BE} (?:\w+ )?(?:left|skipped|deferred|postponed|pending|outstanding|stubbed)|for now",
     r"(?:has|have|had) (?:still )?(?:not|never)(?: yet)? (?:been )?\w+|not (?:\S+ ){0,6}yet|yet to|not ready",
@@ -74,6 +76,7 @@ _DOUBTFUL = any_of(
     r"not \w+|(?:has|have|is|are) no(?:thing| \w+)|never \w+|neither|still \w+|remain\w*|lacks?",
     r"needs? (?:an?|to|more|\w+ing)|only (?:been|partly|gets|works)|rejected|denied|refused|blocked",
     r"(?<!found )none|skipped(?! \w+s\b)|suppressed|i tried|workaround|misses|got lost|corrupted the",
+    r"(?:was|were) (?:dropped|lost) (?:in|during|on)|that leaves",
     r"(?:is|are) (?:empty|stale|slow|\w+ \w+ behind)",
     r"(?:but|however|(?<!even )though|although|except|(?<=, )while(?= the))(?!,? (?:\w+ )?~)",
 )

@@ -143,7 +143,7 @@ def _opinions(sentence: Sentence, reading: Reading) -> Iterator[str]:
         yield f"finding {up_to(finding.gravity, 2, 3, 4)}"
     if ask := reading.asks.get(sentence):
         place = "first" if sentence is next(iter(reading.asks)) else "further"
-        yield from (ask.urge.name.lower(), f"{place} {ask.urge.name.lower()}")
+        yield from (ask.urge.name.lower(), f"{place} {ask.urge.name.lower()}", *holding(outright=ask.is_outright))
     if sentence in reading.results:
         yield f"result score {up_to(reading.results[sentence], 0, 1, 2, 3, 4, 5, 6)}"
 

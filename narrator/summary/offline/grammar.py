@@ -21,26 +21,26 @@ VERBS = word_set("""
     delegate delete deliver demonstrate deny depend deploy deprecate derive describe destroy detect determine differ dig
     disable disappear discard disconnect discover display distinguish do document download draft drag drop earn edit
     eliminate emit enable encode encounter encrypt end enforce ensure enter establish evaluate exceed exclude execute
-    exist exit expand expect expire explain explore export expose extend extract fail fall feel fetch file filter find
-    finish fire fit fix flag focus fold follow force forget generate get give go grab grant grow guard handle hang
-    happen help hide highlight hit hold honor identify ignore illustrate implement import improve include increase
-    indicate inherit initialize inline insert inspect install integrate intercept interpret introduce investigate invoke
-    involve isolate iterate keep kill know lack land launch lead leak learn leave let lift limit list listen live load
-    locate lock log look lose maintain make manage map mark match matter mean measure mention merge migrate mirror miss
-    modify move navigate need normalize notify obtain occur offer omit open operate optimize outweigh override overwrite
-    own panic parse pass paste patch pause perform persist pick pin play plug point poll populate port post prefer
-    prepare preserve press prevent print prioritize proceed process produce prompt propagate propose protect prove
-    provide prune publish pull push put qualify quit raise reach read rebase rebuild receive recognize recommend
-    reconcile reconnect record recover recreate redeploy redirect redo reduce refactor reflect refresh refuse regenerate
-    register reinstall reject relaunch release reload rely remain remember remind remove rename render renew reopen
-    reorder repair repeat replace reply report represent reproduce require rerun reset resolve respect respond restart
-    restore restrict resume retain retrieve retry return retype reuse reveal revert review revoke rewrite roll rotate
-    run sanitize satisfy save say scan scroll see seed seem select send serialize serve set share ship show sign
-    simplify sit skip solve sort sound specify spend split squash stage start stash stay stop store stream strip submit
-    succeed suggest support surface survive suspend swallow swap switch sync tackle take talk tap tell terminate test
-    think throw tighten toggle tolerate touch trace track transform translate treat trigger trim truncate try turn type
-    unblock undo unify uninstall unlock unplug update upgrade upload use validate verify visit wait walk want warn watch
-    win wipe wire work wrap write
+    exist exit expand expect expire explain explore export expose extend extract fail fall feel fetch file fill filter
+    find finish fire fit fix flag flash focus fold follow force forget free generate get give go grab grant grow guard
+    handle hang happen help hide highlight hit hold honor identify ignore illustrate implement import improve include
+    increase indicate inherit initialize inline insert inspect install integrate intercept interpret introduce
+    investigate invoke involve isolate iterate keep kill know lack land launch lead leak learn leave let lift limit list
+    listen live load locate lock log look lose maintain make manage map mark match matter mean measure mention merge
+    migrate mirror miss modify move name navigate need normalize notify obtain occur offer omit open operate optimize
+    outweigh override overwrite own panic parse pass paste patch pause perform persist pick pin play plug point poll
+    populate port post prefer prepare preserve press prevent print prioritize proceed process produce prompt propagate
+    propose protect prove provide prune publish pull push put qualify quit raise reach read rebase rebuild receive
+    recognize recommend reconcile reconnect record recover recreate redeploy redirect redo reduce refactor reflect
+    refresh refuse regenerate register reinstall reject relaunch release reload rely remain remember remind remove
+    rename render renew reopen reorder repair repeat replace reply report represent reproduce require rerun reset
+    resolve respect respond restart restore restrict resume retain retrieve retry return retype reuse reveal revert
+    review revoke rewrite roll rotate run sanitize satisfy save say scan scroll see seed seem select send serialize
+    serve set share ship show sign simplify sit skip solve sort sound specify spend split squash stage start stash stay
+    stop store stream strip submit succeed suggest supply support surface survive suspend swallow swap switch sync
+    tackle take talk tap tell terminate test think throw tighten toggle tolerate touch trace track transform translate
+    treat trigger trim truncate try turn type unblock undo unify uninstall unlock unplug update upgrade upload use
+    validate verify visit wait walk want warn watch win wipe wire work wrap write
 """)
 IRREGULAR_PAST = word_set("""
     became began broke brought built came caught chose cut did drew dropped fell found gave got grew held hid hit hung
@@ -78,10 +78,10 @@ _INTRANSITIVE = word_set("""
 """)
 ALSO_NOUNS = word_set("""
     address block boot build cache call change check click clone commit conflict copy cost count default display
-    document download draft edit end exit export file filter fix fixe flag guard handle import insert install launch
-    limit list lock log map mark match merge need offer patch play plug point poll post press process prompt pull push
-    read record release report review run seed set sign stage store stream support switch sync tap test toggle trace
-    trigger type update upload visit watch work write
+    document download draft edit end exit export file filter fix fixe flag flash free guard handle import insert install
+    launch limit list lock log map mark match merge name need offer patch play plug point poll post press process prompt
+    pull push read record release report review run seed set sign stage store stream supply support switch sync tap test
+    toggle trace trigger type update upload visit watch work write
 """)
 _OPENS_SIDE_CLAUSE = word_set("which who whose that where when whenever if because since")
 _BEFORE_COMMAND = word_set("please just then now fully completely manually simply temporarily quickly")
@@ -229,9 +229,9 @@ def is_command(text: str) -> bool:
         and bool(second)
         and second not in (*AUXILIARIES, "not")
         and third not in AUXILIARIES
-        and not (is_past(second) and third in PREPOSITIONS)
+        and not (is_past(second) and (third in PREPOSITIONS or third in ("off", "out", "up")))
         and (takes_object or first not in ALSO_NOUNS)
-    )
+    ) or (first, second) == ("have", "a")
 
 
 def ends_open(text: str) -> bool:

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from narrator.events import Outcome
 from narrator.summary.offline import work
-from narrator.summary.offline.asks import MUST_DECIDE, Urge
+from narrator.summary.offline.asks import Urge
 from narrator.summary.offline.chances import Chances, total
 from narrator.summary.offline.cues import any_of
 from narrator.summary.offline.features import SHORT_SENTENCES
 from narrator.summary.offline.reading import Reading
-from narrator.summary.offline.trouble import Kind, tells_a_rule
+from narrator.summary.offline.trouble import URGENT, Kind, tells_a_rule
 
 # The chance from which each is taken to be so: if the rules disagree, and if they agree.
 NEEDS_USER = (0.33, 0.3)
@@ -23,7 +23,6 @@ SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
 FEW_SENTENCES = 3
 SHORT_WORDS = 6
 
-_SAYS_NEED = any_of(r"(?:^|(?<=, )|(?<=but )|(?<=so ))i (?:still |just |also )?need (?:your|you to)", MUST_DECIDE)
 _LACKS_ACCESS = any_of(r"access|permissions?|credentials?|denied|log ?in|auth\w*|token|sandbox|blocked|blocker")
 _CANNOT_GO_ON = any_of(r"provide|specify|need|waiting|without|before i can|to (?:continue|proceed|finish|unblock)")
 _IS_PLAN = any_of(r"plan|propos\w+|my (?:suggestion|recommendation)")
@@ -39,7 +38,7 @@ class Verdict(NamedTuple):
 def verdict_on(reading: Reading, chances: Chances) -> Verdict:
     last_asks = filter(reading.needs_answer, reading.sentences[-FEW_SENTENCES:])
     is_plainly_asked = any(len(reading.sentences) <= FEW_SENTENCES or s.cues.startswith("please ") for s in last_asks)
-    says_so = any(_SAYS_NEED.search(s.cues) for s in filter(reading.needs_answer, reading.asks))
+    says_so = any(ask.is_outright for ask in reading.asks.values())
     needs_user = is_plainly_asked or says_so or total(chances.ask) >= NEEDS_USER[reading.is_asked]
     did_work = total(chances.deed) >= DID_WORK[reading.did_work] and not work.kept_nothing(reading.sentences)
     outcome = _of_work(reading, chances, needs_user) if did_work else _of_reply(reading, chances, needs_user)
@@ -61,10 +60,13 @@ def _of_work(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
 
 
 def _is_plainly_held_up(reading: Reading) -> bool:
-    """In few words the rules are seldom wrong, so the weights cannot overrule them."""
+    """In few words, and about lost work, the rules are seldom wrong, so the weights cannot overrule them."""
     setbacks = [trouble for trouble in reading.troubles.values() if trouble.kind is Kind.SETBACK]
     is_short = len(reading.sentences) <= SHORT_SENTENCES
-    return any(is_short or (trouble.anchor and trouble.sentence.words <= SHORT_WORDS) for trouble in setbacks)
+    return any(
+        is_short or trouble.gravity == URGENT or (trouble.anchor and trouble.sentence.words <= SHORT_WORDS)
+        for trouble in setbacks
+    )
 
 
 def _of_reply(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:

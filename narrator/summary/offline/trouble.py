@@ -60,6 +60,7 @@ _KNOWN_FAULT = any_of(r"issues?|gaps?|snag")
 _NOTE = opening(r"(?:one |please )?(?:\w+ )?note|keep in mind|that said|however")
 _TELLS_CAUSE = any_of(r"(?:cause|bug|issue|problem|reason)(?: was| is|:)|because")
 _WENT_ON = any_of(r"(?:was|were)(?: not| still)? \w+ing|(?:crashed|failed|hung|broke) because|did not \w+")
+_OF_OWN_STEP = opening(r"(?:i|(?:the|my) (?:push|deploy|release|rollout|merge|rebase)) did not")
 _IS_FEATURE = any_of(r"will(?! not)|should|would|may|might|or|otherwise|instead|now(?= \w+)|^\W*an? \w+ \w+")
 _CONTRAST = any_of(r"but|however|although|(?<!even )though|unfortunately|that said|except")
 _NEGATIVE = any_of(r"not|no|never")
@@ -83,7 +84,7 @@ _IN_CLAUSE = re.compile(
 def troubles(sentences: Sequence[Sentence], did_work: bool) -> list[Trouble]:
     """In a report of work done, faults are taken to be those that it fixed unless it says otherwise."""
     deeds = (s for s in sentences if (work.reports_work(s) or "fixed by" in s.cues) and not work.undoes(s))
-    last_deed = max((deed.index for deed in deeds), default=-1)
+    last_deed = max((deed.index for deed in deeds if not work.wraps_up(deed)), default=-1)
     has_bug = any(_TELLS_OF_BUG.search(sentence.full_cues) for sentence in sentences)
     report = _Report(last_deed, has_bug, is_short=len(sentences) <= MAX_SHORT_REPORT_SENTENCES)
     found = []
@@ -227,7 +228,7 @@ def _is_news(match: re.Match[str], sentence: Sentence, report: _Report) -> bool:
         return is_objection
     if report.has_bug and "yet" not in match[0] and (sentence.index < report.last_deed or _TELLS_CAUSE.search(before)):
         return False
-    is_old_bug = report.has_bug and _WENT_ON.search(match.string)
+    is_old_bug = report.has_bug and _WENT_ON.search(match.string) and not _OF_OWN_STEP.match(sentence.cues)
     return is_objection or not (is_old_bug or _IS_FEATURE.search(_NEW_CLAUSE.split(before)[-1]))
 
 

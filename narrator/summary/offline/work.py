@@ -25,7 +25,7 @@ _GREEN_CHECKS = opening(
     rf"(?:\S+ ){{0,4}}?{_CHECK}\b(?:\W+\S+){{0,6}}?\W+{_GREEN}",
 )
 _MORE_THAN_CHECKS = any_of(
-    r"not|if|should|would|once|but|[1-9]\d* fail\w+",
+    r"not|if|should|would|once|but|which \w+s the|[1-9]\d* fail\w+",
     r"^(?:\w+ ){0,2}(?:commit|push|merge|rebase|release|deploy|fix)\w* (?:succe\w+|is|was|complete\w*)",
 )
 _OWN_DEED = opening(r"(?:i|we)(?: have)?(?: \w+ly| also| just| now)? (?!have\b)([\w-]+)")
@@ -34,7 +34,7 @@ _ONLY_LOOKED = opening(
     _LOOKED.pattern,
     r"found(?! and)|took|called|used",
     r"confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
-    r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|encountered|needed",
+    r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|skipped|punted|encountered|needed",
     r"exhausted|asked|learned|expected|believed|mentioned|suggested|recommended|proposed|considered",
 )
 _GOES_ON_TO_WORK = any_of(r"and (?:fixed|added|updated|removed|migrated|converted|replaced|applied|created)")
@@ -65,6 +65,7 @@ _CHANGES_TITLE = opening(
 _NOW_DOES = opening(
     r"(?!(?:so|ok|but|and|right|for|i|we|you|that)\b)(?:\S+ ){1,6}now (?!that|i |we |you |is |clear)\w+"
 )
+_WRAPS_UP = any_of(r"committed|pushed|staged|(?:opened|updated) (?:an?|the) (?:pr|pull request|readme|docs|changelog)")
 _UNDOES = any_of(r"reverted|restored|undid|undone|(?:put|rolled)\b.{0,40}\bback")
 
 
@@ -110,6 +111,11 @@ def kept_nothing(sentences: Sequence[Sentence]) -> bool:
     """Whether all the work reported is that of taking an attempt back."""
     deeds = list(filter(reports_work, sentences))
     return bool(deeds) and all(_UNDOES.search(deed.cues) for deed in deeds)
+
+
+def wraps_up(sentence: Sentence) -> bool:
+    """As a commit does. What goes wrong before it is not thereby mended."""
+    return bool(_WRAPS_UP.search(sentence.cues)) and "fix" not in sentence.cues
 
 
 def undoes(sentence: Sentence) -> bool:
