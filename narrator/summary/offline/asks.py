@@ -141,12 +141,20 @@ def asks(sentences: Sequence[Sentence], did_work: bool, is_held_up: bool) -> lis
         elif is_closing or is_held_up or sentence.index < 2:
             ask = _request(sentence, did_work, is_held_up, is_closing)
         if waits_for_user(sentence, sentences):
-            ask = (ask if ask and ask.is_needed else Ask(sentence, Urge.DECISION))._replace(is_outright=True)
+            ask = _outright(sentence, ask)
         if ask:
             found.append(ask)
         else:  # A list of options after a question does not make the question any less the last word
             words_after += sentence.words // (6 if sentence.depth else 1)
     return sorted(found, key=lambda ask: (-min(ask.urge, Urge.DECISION), -_directness(ask), ask.sentence.index))
+
+
+def _outright(sentence: Sentence, found: Ask | None) -> Ask:
+    """Of "The last step is yours: add the record", the part after the colon is the one to keep."""
+    ask = found if found and found.is_needed else Ask(sentence, Urge.DECISION)
+    step = sentence.cues.partition(": ")[2]
+    anchor = anchor_of(re.match(r"\S+ \S+", step)) if is_command(step) else ask.anchor
+    return ask._replace(anchor=anchor, is_outright=True)
 
 
 def _opens_with_remedy(sentences: Sequence[Sentence]) -> bool:

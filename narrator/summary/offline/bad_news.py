@@ -7,7 +7,9 @@ from typing import NamedTuple
 from narrator.summary.offline.cues import RECENT_TEXTS, any_of
 
 REST_OF_CLAUSE = r"(?:(?!\b(?:but|however|though|although|except|yet|and (?:i|the|now|it))\b|, which (?!w))[^;—])*"
-_FAULT = r"(?:fail\w*|errors?|bugs?|issues?|problems?|regressions?|warnings?|crash\w*|blockers?|conflicts?|gaps?)"
+_FAULT = (
+    r"(?:fail\w*|errors?|bugs?|issues?|problems?|regressions?|warnings?|crash\w*|blockers?|conflicts?|gaps?|leaks?)"
+)
 _SOME = r"(?:[1-9]\d*|one|two|three|four|five|six|seven|eight|nine|ten|some|several|a few|a couple of|many)"
 _CHECK = (
     r"(?:tests?|specs?|cases?|suites?|builds?|lint\w*|ci|checks?|type[- ]?check\w*|compil\w+|pipeline|e2e"
@@ -46,7 +48,9 @@ HARMLESS = any_of(
     r"(?:if|when|whenever|unless|until|in case|whether)(?! i\b)[^,;—]*",
     r"(?:can|could|may|might|would) (?:also |still )?fail",
     r"fail(?:s|ed)? (?:on|against|with) the (?:old|previous|original|unfixed) (?:code|version|implementation)",
-    rf"{_FAULT} out of the way",
+    rf"{_FAULT} out of the way|no (?:\w+ )?slowdowns?",
+    r"(?:can|could) not (?:reproduce|provoke|trigger) [^,;—]{1,30} (?:again|after(?:wards| the (?:fix|change)))",
+    r"(?:can|does|do|will) not (?!work|pass|build|compile|start|run|load|log|connect|reach)[^,;—]{1,50} any ?more",
     r"(?:can|could) not (?:find|see|spot) (?:any|a) (?:\w+ ){0,3}(?:else|other|remaining|more|references?)",
     r"(?:no longer(?! (?:match|pass|work|compile|build|start))"
     r"|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"
@@ -140,6 +144,7 @@ CAVEAT = any_of(
     r"(?:run|ran|test|tested|verif(?:y|ied)|validated?|exercised?|tried|checked|benchmark\w*|confirm\w*)",
     r"not (?:yet )?(?:run|tested|verified|validated|exercised)|untested|unverified|no tests (?:were )?run",
     r"(?:is a|a|one) breaking(?: \w+)? change|^breaking changes?:|data loss|irreversibl[ey]|drops support",
+    r"would (?:\w+ly )?(?:destroy|wipe|erase)|will stop working",
     r"will (?!not|never)(?:\w+ )?(?:lose|be lost|destroy|break|overwrite|delete|wipe|unstage|discard|fail)",
     r"(?:may|might|could) (?:be|have been) (?:lost|corrupted|overwritten)|(?:will not|does not) work until",
     r"i (?:accidentally|mistakenly|inadvertently|wrongly|overwrote)|by (?:mistake|accident)|not recoverable",

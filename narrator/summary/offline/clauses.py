@@ -71,6 +71,10 @@ _NEEDS_COMPLEMENT = re.compile(
     r"|replace[ds]|wrapped|wraps|compare[ds]|treats)\b",
     re.I,
 )
+# Without it, "It points at a bucket that no longer exists" sounds like good news.
+_TURNS_ITS_NOUN = re.compile(
+    r" (?:that|which) (?:no longer|never|nobody|\w+n['’]t|\w+ not|ha(?:s|ve|d) (?:since|been))\b"
+)
 _OBJECTION = re.compile(r"\b(?:but|though|although|however|except|(?:found|saw|got) (?:no|none|nothing))\b")
 # A sentence that ends so has not come to its point: "The log says why", "Every input has a visible".
 _HOLDS_BACK = re.compile(
@@ -104,7 +108,7 @@ _HYPOTHESIS = re.compile(r"\b(?:if|unless|when|whenever|whether|would|before|pre
 _WANTS_MORE = grammar.word_set("""
     way ways how what one ones same enough able need needs want wants going order issue problem fix reason cause catch
     thing things point more less such too ready possible due up out off back prefer like rather exist exists there
-    serve serves
+    serve serves ends starts stops expires
 """)
 
 
@@ -230,6 +234,8 @@ def _is_cut_from_object(head: str, tail: str, is_asked: bool) -> bool:
     if _ADJECTIVE_BEFORE_ANOTHER.search(" ".join(head.split()[-2:]) + tail[:30]):
         return True
     if _EXAMPLE_IN_SUBJECT.match(tail) or (tail.startswith(", plus ") and " only " in head):
+        return True
+    if _TURNS_ITS_NOUN.match(tail):
         return True
     if tail.startswith(" by ") and head.endswith((" start", " begin")):
         return True

@@ -12,6 +12,7 @@ from narrator.summary.offline.asks import opens_choice
 from narrator.summary.offline.bad_news import harmful, signs
 from narrator.summary.offline.cues import RECENT_TEXTS
 from narrator.summary.offline.filler import is_filler, without_courtesy
+from narrator.summary.offline.flow import flow
 from narrator.summary.offline.reading import Reading
 from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.tables import Features, holding, up_to
@@ -32,6 +33,9 @@ def features(reading: Reading) -> list[Features]:
     found = []
     for sentence, facts in zip(sentences, _facts(reading), strict=True):
         each = _shared(_phrases(sentence), 14) | dict.fromkeys((*facts, *of_message, *_context(sentence, reading)), 1.0)
+        for side, index in (("before", sentence.index - 1), ("after", sentence.index + 1)):
+            if 0 <= index < len(sentences):
+                each |= _shared({f"said just {side}: {word}" for word in _words(sentences[index].cues)}, 2)
         if kind := approach(sentence):
             broadly = "order" if "order" in kind else kind.removesuffix(" of choices")
             each |= dict.fromkeys((f"{kind}, with {circumstance}" for circumstance in around), 1.5)
@@ -74,13 +78,14 @@ def _facts(reading: Reading) -> Iterator[set[str]]:
     last_deed = max((s.index for s in sentences if work.reports_work(s)), default=-1)
     ranks = {sentence: rank for rank, sentence in enumerate(reading.results)}
     setting = "in a report" if reading.did_work else "in a reply"
-    for sentence in sentences:
+    for sentence, in_story in zip(sentences, flow(reading), strict=True):
         topics = results.topics(sentence)
         opinions = {*_opinions(sentence, reading), *_ill_words(sentence, reading)}
         facts = {
             *_place(sentence, reading),
             *_shape(sentence),
             *opinions,
+            *in_story,
             *holding(is_history=sentence in reading.history),
             f"topics {up_to(len(topics), 0, 1, 2, 4)}",
             f"shared topics {up_to(sum(mentions[topic] > 1 for topic in topics), 0, 1, 2, 4)}",

@@ -78,10 +78,10 @@ _INTRANSITIVE = word_set("""
 """)
 ALSO_NOUNS = word_set("""
     address block boot build cache call change check click clone commit conflict copy cost count default display
-    document download draft edit end exit export file filter fix fixe flag flash free guard handle import insert install
-    launch limit list lock log map mark match merge name need offer patch play plug point poll post press process prompt
-    pull push read record release report review run seed set sign stage store stream supply support switch sync tap test
-    toggle trace trigger type update upload visit watch work write
+    document download draft edit end exit export file filter fix fixe flag flash free guard handle import inline insert
+    install launch limit list lock log map mark match merge name need offer patch play plug point poll post press
+    process prompt pull push read record release report review run seed set sign stage store stream supply support
+    switch sync tap test toggle trace trigger type update upload visit watch work write
 """)
 _OPENS_SIDE_CLAUSE = word_set("which who whose that where when whenever if because since")
 _BEFORE_COMMAND = word_set("please just then now fully completely manually simply temporarily quickly")

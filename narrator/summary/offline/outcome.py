@@ -14,10 +14,11 @@ from narrator.summary.offline.trouble import URGENT, Kind, tells_a_rule
 # The chance from which each is taken to be so: if the rules disagree, and if they agree.
 NEEDS_USER = (0.33, 0.3)
 DID_WORK = (0.6, 0.1)
-SETBACK = (0.9, 0.5)
+SETBACK = (0.9, 0.6)
 BLOCKED = (0.6, 0.15)
 FAILED = (0.8, 0.15)
 
+SETBACK_WITH_REQUEST = 0.5
 DOUBT = 0.33  # From this chance of a setback, the turn is called neither a success nor a failure
 SETBACK_PER_NEED = 0.35  # Work that waits for the user is often not all done
 FEW_SENTENCES = 3
@@ -48,7 +49,8 @@ def verdict_on(reading: Reading, chances: Chances) -> Verdict:
 def _of_work(reading: Reading, chances: Chances, needs_user: bool) -> Outcome:
     awaits_user = needs_user and any(ask.urge is Urge.ACTION for ask in reading.asks.values())
     setback = sum(chance for sentence, chance in chances.setback.items() if sentence not in reading.history)
-    if _is_plainly_held_up(reading) or setback >= SETBACK[reading.is_held_up or awaits_user]:
+    enough = SETBACK_WITH_REQUEST if awaits_user else SETBACK[reading.is_held_up]
+    if _is_plainly_held_up(reading) or setback >= enough:
         return "partial"
     is_doubted = any(trouble.kind in (Kind.SETBACK, Kind.DOUBT) for trouble in reading.troubles.values())
     is_left_to_user = needs_user and not next(iter(chances.ask)).is_question

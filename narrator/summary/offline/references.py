@@ -78,7 +78,8 @@ _PATH = re.compile(r"`(?:[\w./~-]{0,200}?/)??(?:([\w.-]{1,60})/)?([\w-]{1,60}\.[
 _LINK_TO_SAME = re.compile(r"(#(\d{1,9})\b[^:#]{0,60}?)(?::\**| [—–-]| at) <?https?://\S{1,200}/\2\b>?")
 _LINK_HERE = re.compile(r"\bhere:(?= <?https?://)")
 _OPTION = re.compile(
-    r"(^|\b(?:do|up|with|implement|or|pick) )\(([1-5a-e])\)(?=[?.,]|$| (?:is|so|or|if|and|plus|first|now)\b)"
+    r"(^|\b(?:do|up|with|via|using|than|implement|or|pick|prefer) )\(([1-5a-e])\)"
+    r"(?=[?.,]|$| (?:is|so|or|if|and|plus|first|now)\b)"
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from narrator.summary.offline.clauses import Wording, phrase_heads, wordings
 from narrator.summary.offline.cues import any_of, opening
 from narrator.summary.offline.fluency import is_order, is_statement, is_title
-from narrator.summary.offline.grammar import VERBS, ends_open, is_command, is_complete
+from narrator.summary.offline.grammar import VERBS, ends_open, is_command, is_complete, wants_object
 from narrator.summary.offline.references import without_pointing
 from narrator.summary.offline.saying import MAX_OPTIONS, scaled, title_of, with_items
 from narrator.summary.offline.sentences import UNBREAKABLE, Sentence
@@ -89,4 +89,4 @@ def _is_whole(text: str) -> bool:
     is_open = (ends_open(text) and not text.endswith((" now.", " both.", " or not."))) or re.search(r"\bthen\W$", text)
     clauses = re.split(r"[,:] | — ", re.sub(r"(?i)\b(?:then|now|please) ", "", text.replace(UNBREAKABLE, " ")).lower())
     opens_with_verb = (clause.split(" ")[0].removeprefix("re") in VERBS or is_command(clause) for clause in clauses)
-    return not is_open and (is_complete(text) or any(opens_with_verb))
+    return not is_open and ((is_complete(text) and not wants_object(text)) or any(opens_with_verb))

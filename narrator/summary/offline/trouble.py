@@ -49,7 +49,10 @@ class _Report(NamedTuple):
     is_short: bool
 
 
-_TELLS_OF_BUG = any_of(r"fix\w*|resolved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer")
+_TELLS_OF_BUG = any_of(
+    r"fix\w*|(?:re)?solved|bugs?|cause[ds]?|issue|problem|previously|corrected|no longer|repaired|sorted out",
+    r"stopped (?:crashing|failing|hanging|leaking)",
+)
 _TELLS_OF_FIX = any_of(r"fixed|resolved|the fix|(?:root )?cause|no longer")
 _IS_PAST = re.compile(r"^(?!.*\b(?:i|still|yet)\b).*\b(?:was|were|did|had|\w+ed because)\b")
 _HAPPENED = re.compile(r"(?:the \w+|§) (?!was|were)(?:\w+ed|did|could|got|hit) ")

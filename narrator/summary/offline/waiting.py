@@ -52,11 +52,13 @@ _SAYS_SO = any_of(
     rf"(?:left|remains) is (?:for you to|your {_CONSENT})|your {_CONSENT} is (?:all|the (?:only|last))",
     r"is your (?:call|decision)|(?:choice|decision|move|step) (?:\S+ ){0,6}is yours|ball is in your court",
     r"needs? (?:a human|a person|someone)|someone (?:with|who|on) (?:\S+ ){1,5}(?:has to|needs to|must)",
+    r"(?<=\bso )approve (?:the|this|my) plan|^approve (?:the|this|my) plan",
 )
-# With an order, these make it a step of the agent's own work, and no mere advice.
+# With an order, these make it a step of the work, and no mere advice.
 _FOR_THE_AGENT = any_of(
     r"before i (?!\w+ed\b|ran|did|made|began|wrote|could)\w+",
-    r"(?:and|then|so|after that,?) (?:then )?i (?:will|can)(?! not)",
+    r"(?:and|then|so|after that,?|after which) (?:then )?i (?:will|can)(?! not)|(?<=; )i will(?! not)",
+    r"to (?:complete|finish) the (?:release|deploy\w*|publish\w*|migration|setup)",
     r"(?:and|then) (?:report back|(?:report|describe) (?:what|how)|tell me|let me know|send me)",
     r"and (?:send|hand) it back",
 )
@@ -83,7 +85,7 @@ def waits_for_user(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
 
 def _orders_a_step(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
     """As in "Plug the board in, and I'll flash it." or "Plug the board in. I'll flash it then."."""
-    if not sentence.is_prose or len(sentences) - sentence.index > CLOSING_SENTENCES:
+    if len(sentences) - sentence.index > CLOSING_SENTENCES:
         return False
     after = [s.cues for s in sentences[sentence.index + 1 : sentence.index + 2] if s.line == sentence.line]
     goes_on = any(_WILL_GO_ON.search(cues) and not _OPTIONAL.search(cues) for cues in after)

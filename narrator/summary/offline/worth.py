@@ -40,6 +40,7 @@ TOTAL_POWER = 0.8  # Under 1, since to miss a part is worse than to say one that
 QUALITY_POWER = 0.2
 MIN_RESULT = 0.4
 VAGUE = 0.1
+FAINT = 0.1
 TOPICS = 3  # With fewer, "The implementation is complete" has not yet said what was done
 MIN_ASK = 0.5  # If a rule finds that the user is needed, or some sentence surely turns to them
 
@@ -77,6 +78,8 @@ def of_piece(piece: Piece, reading: Reading, chances: Chances, verdict: Verdict)
     cost = WORD * len(piece.text.split())
     if piece.roles == {"result"} and not by_rule and sentence.index:
         cost += DETAIL * (results.is_detail(sentence) or not fluency.is_plain(sentence))
+    elif "problem" in piece.roles and sentence not in reading.troubles and chances.problem[sentence] < FAINT:
+        cost += DETAIL * (sentence.depth > 0 and work.reports_work(sentence))  # One change of many is no bad news
     return worth * piece.quality - cost
 
 

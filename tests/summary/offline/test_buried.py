@@ -33,6 +33,8 @@ WRAP_UP = " The unit tests pass, and the changes are committed on your branch."
         ("Test it on your phone and report what happens.", "phone"),
         ("Tick the rows to keep and I'll delete the rest.", "Tick the rows"),
         ("Plug the board in. I'll flash it after that.", "Plug the board"),
+        ("The last step is yours: point the docs record at the new host.", "point the docs record"),
+        ("Download a fresh key and put it in `app/`; I'll send a test message then.", "fresh key"),
         ("All that's left is for you to merge the PR.", "merge the PR"),
     ],
 )

@@ -250,3 +250,8 @@ def test_a_line_that_leads_into_a_list_is_the_result(message, briefing):
 )
 def test_a_sentence_still_tells_something_without_its_hash_path_or_page(message, words):
     assert said(message) == words
+
+
+def test_a_lead_in_is_not_said_without_its_object():
+    files = "- `Logo.tsx` — inline drawing\n- `Tour.tsx` — modal with a frame\n- `Card.tsx` — banner with a count"
+    assert not said(f"Committed. The commit includes:\n\n{files}").endswith("includes.")
