@@ -23,7 +23,8 @@ from narrator.summary.offline.sentences import Sentence
 from narrator.summary.offline.trouble import GRAVE, SERIOUS, Kind
 
 LIKELIEST = 4
-MIN_CHANCE = 0.007
+MIN_CHANCE = 0.035  # Below it a sentence would only pad
+MIN_ASK_CHANCE = 0.007
 LIKELY = 0.15
 TURNS_TO_USER = 0.4
 CERTAIN = 0.5
@@ -48,7 +49,7 @@ def with_whole_asks(reading: Reading, chances: Chances) -> Chances:
     turning = [s for s in list(chances.any_ask)[:2] if chances.any_ask[s] > TURNS_TO_USER and s in sayable]
     ruled = [ask.sentence for ask in reading.asks.values() if ask.urge > Urge.HINT]
     found: Chance = defaultdict(float)
-    for ask in dict.fromkeys((*_likeliest(sayable), *turning, *ruled[:1])):
+    for ask in dict.fromkeys((*_likeliest(sayable, min_chance=MIN_ASK_CHANCE), *turning, *ruled[:1])):
         chance, whole = chances.ask[ask], whole_ask(ask, reading.sentences)
         found[whole] += chance
         if ask is not whole and chance > CERTAIN and not (fluency.is_supposed(ask) or opens_choice(whole)):
@@ -117,8 +118,8 @@ def _leading_up_to(sentence: Sentence, sentences: Sequence[Sentence]) -> list[Se
     return list(filter(_tells, (*before, *openers)))
 
 
-def _likeliest(chance: Chance, at_least: int = 0) -> list[Sentence]:
-    return [s for rank, s in enumerate(list(chance)[:LIKELIEST]) if rank < at_least or chance[s] >= MIN_CHANCE]
+def _likeliest(chance: Chance, at_least: int = 0, min_chance: float = MIN_CHANCE) -> list[Sentence]:
+    return [s for rank, s in enumerate(list(chance)[:LIKELIEST]) if rank < at_least or chance[s] >= min_chance]
 
 
 def _may_ask(sentence: Sentence, chance: float, reading: Reading) -> bool:
