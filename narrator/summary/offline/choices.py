@@ -40,7 +40,7 @@ _ASKS_PREFERENCE = any_of(r"want|like|prefer|proceed|should|shall")
 def ask_wordings(sentence: Sentence, anchor: str, sentences: Sequence[Sentence]) -> list[Wording]:
     """With its second half, if that is a sentence of its own: "Or shall I wait?"."""
     if questions := questions_under(sentence, sentences):
-        return list(question_wordings(sentence, questions))
+        return list(question_wordings(questions))
     said = _of_sentence(sentence, anchor, sentences)
     rest = next((s for s in sentences[sentence.index + 1 : sentence.index + 2] if s.cues.startswith("or ")), None)
     if not rest or rest.is_lead_in or rest.before_code:
@@ -124,8 +124,10 @@ def _needs_label(ask: Sentence) -> bool:
 def whole_ask(ask: Sentence, sentences: Sequence[Sentence]) -> Sentence:
     """As against its second half, "Or shall I wait?", or a line that only announces questions."""
     for title in (ask, ask.parent):
-        if title and questions_under(title, sentences):
-            return title
+        if title and (questions := questions_under(title, sentences)):
+            return questions[0].parent or title
+    if ask.parent and opens_choice(ask.parent) and ask in ask.parent.items:
+        return ask.parent  # An option, even with a question mark of its own
     if ask.is_lead_in and not opens_choice(ask) and ask.items and ask.items[0].is_question:
         return ask.items[0]
     is_step = ask.kind == "item" and not ask.is_question and is_order(ask)

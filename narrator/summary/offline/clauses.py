@@ -39,8 +39,8 @@ _PLACE = re.compile(
     r"\.(?!(?:com|org|net|io|dev|app|ai)\b)[a-z]{1,5}"
     r"(?::[\d-]+|,? lines? [\d-]+)?(?= (?:to|so|that|with|by)\b|[.:;]?$| —)"
 )
-# A link after the sentence proper
-_POINTER = re.compile(r"(?<=[a-z)]): [\w.-]+\.[a-z]{1,5}(?::[\d-]+)?$|(?<=[a-z]): PR #\d+$")
+# A link, or a sample of JSON, after the sentence proper
+_POINTER = re.compile(r"(?<=[a-z)]): [\w.-]+\.[a-z]{1,5}(?::[\d-]+)?$|(?<=[a-z]): (?:PR #\d+|\[?\{[^ ]*\}\]?)$")
 _STOP = re.compile(r" ?[—–] |(?<=[\w)])—(?=\w)| -{1,2} |(?<!\b[A-Z])[;:] ")
 # Where a sentence may end early, and how safely.
 _CUTS = tuple(

@@ -78,6 +78,7 @@ def _step(plan: Plan, choice: Choice) -> Step | None:
             return None
         if gain < MIN_GAIN and kind == plan.kind and plan.text:
             return None  # Not worth the time that it takes to judge
+        gain -= worth.ORPHAN * choice.confusion.is_orphan(heard)
         gain -= worth.cost_of_confusion(choice.confusion.garbles, choice.confusion.loses(heard))
         gain -= worth.REPEAT * choice.confusion.repeats(heard)
         heard = choice.confusion.added_to(heard)

@@ -99,6 +99,11 @@ class Confusion:
             lead_in and lead_in.is_lead_in and lead_in.index in heard.indexes and (is_counted or is_order(item))
         )
 
+    def is_orphan(self, heard: Heard) -> bool:
+        """As "Covers all six commits" is, without the sentence that names its subject."""
+        sentence = self.place.sentence
+        return sentence.is_prose and not sentence.label and self.jumps(heard) and "lacks subject" in self.features
+
     def jumps(self, heard: Heard) -> bool:
         return self.place.follows not in (START, *heard.indexes[-1:])
 

@@ -23,7 +23,7 @@ _NAMES_THING = re.compile(
 )
 _GOES_ON = any_of(
     r"the (?:same|other|rest|former|latter|first two)|\w+thing else|this order|instead(?=\?)|ones|#\d(?= )",
-    r"^(?:this|that) \w+s|^then|^fixed by",
+    r"^(?:this|that) \w+s|^then|^or|^fixed by",
 )
 _POINTS_AT = re.compile(r"\b(?=(the|that|this|those|these|both|either) ([\w-]+)(?: ([\w-]+))?)")
 _PROMISES = re.compile(

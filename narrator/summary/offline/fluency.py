@@ -25,6 +25,7 @@ _SUPPOSING_LEAD_IN = any_of(
     r"if|when|would|could|should(?! (?:know|do)\b)|either|options?|alternatives?|skipped|not|before|old|previously",
     r"expect|examples?|tell (?:me|us) (?:what|where|which|whether)",
     r"pros|cons|arguments?|plan|proposed|scope|next|remaining|todo|scenarios?|might|maybe|ways|approaches",
+    r"(?:possible|potential) (?:causes|reasons)|possibilities",
 )
 _SUPPOSING_HEADING = opening(
     r"(?:option|approach|alternative|path) \(?\w|fix [a-e]|[a-e]$", r".*\bplan\W*$", r"pros|cons"

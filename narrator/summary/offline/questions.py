@@ -19,17 +19,27 @@ _TELLS_OF_THEM = opening(r"it|the|faq|\w+ed")  # "It answers these questions:"
 
 
 def questions_under(title: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
+    """With those of the other lists, since a writer may group them by topic."""
+    if not _listed_under(title, sentences):
+        return []
+    questions = [question for other in sentences for question in _listed_under(other, sentences)]
+    return questions if len(questions) >= MIN_QUESTIONS else []
+
+
+def _listed_under(title: Sentence, sentences: Sequence[Sentence]) -> list[Sentence]:
     """The first question of each item, if every item has one."""
-    if len(title.items) < MIN_QUESTIONS or not _ASKS.search(title.cues) or _TELLS_OF_THEM.match(title.cues):
+    if not title.items or not _ASKS.search(title.cues) or _TELLS_OF_THEM.match(title.cues):
         return []
     first_on_line = {s.line: s for s in reversed(sentences) if s.parent is title and s.is_question}
     return list(reversed(first_on_line.values())) if len(first_on_line) == len(title.items) else []
 
 
-def question_wordings(title: Sentence, questions: Sequence[Sentence]) -> Iterator[Wording]:
+def question_wordings(questions: Sequence[Sentence]) -> Iterator[Wording]:
     stem = f"I have {len(questions)} questions"
-    if all(item.label for item in title.items) and have_short_titles(title.items):
-        yield from with_items(f"{stem}, on", title.items, "and", runs_on=True)
+    titles = dict.fromkeys(question.parent for question in questions)
+    items = [item for title in titles if title for item in title.items]
+    if all(item.label for item in items) and have_short_titles(items):
+        yield from with_items(f"{stem}, on", items, "and", runs_on=True)
     said = list(map(_alone, takewhile(_stands_alone, questions)))
     if len(said) == len(questions) and all(said):
         yield Wording(" ".join(each[0].text for each in said), 1.1)

@@ -105,7 +105,8 @@ def with_items(
     stem: str, items: Sequence[Sentence], conjunction: str, mark: str = ".", runs_on: bool = False
 ) -> Iterator[Wording]:
     """The stem and its items, at several lengths. A choice keeps all its options; a report may count the last."""
-    heads = [phrase_heads(title) for item in items if (title := title_of(item))]
+    titles = (title_of(item).partition(", then ")[0] if conjunction == "or" else title_of(item) for item in items)
+    heads = [phrase_heads(title) for title in titles if title]  # A step after an option would sound like the next one
     if not heads or (conjunction == "or" and len(heads) > MAX_OPTIONS):
         return
     for limit, quality in ((12, 1.0), (7, 0.93), (4, 0.8), (2, 0.65)):

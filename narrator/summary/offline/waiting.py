@@ -50,7 +50,8 @@ _SAYS_SO = any_of(
     r"only you can (?!see|view|read|access|open|edit|log|sign in|use)\w+|(?:relying|counting) on you|falls to you",
     r"(?:(?:has|have|needs?|ought) to|must) (?:come from you|be yours|be [\w-]+ by you)",
     rf"(?:left|remains) is (?:for you to|your {_CONSENT})|your {_CONSENT} is (?:all|the (?:only|last))",
-    r"is your (?:call|decision)|(?:choice|decision|move|step) (?:\S+ ){0,6}is yours|ball is in your court",
+    r"^(?!.*\b(?:since|because)\b).* is your (?:call|decision)",  # As a reason, it only excuses what was not done
+    r"(?:choice|decision|move|step) (?:\S+ ){0,6}is yours|ball is in your court",
     r"needs? (?:a human|a person|someone)|someone (?:with|who|on) (?:\S+ ){1,5}(?:has to|needs to|must)",
     r"(?<=\bso )approve (?:the|this|my) plan|^approve (?:the|this|my) plan",
 )

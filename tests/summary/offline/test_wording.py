@@ -255,3 +255,45 @@ def test_a_sentence_still_tells_something_without_its_hash_path_or_page(message,
 def test_a_lead_in_is_not_said_without_its_object():
     files = "- `Logo.tsx` — inline drawing\n- `Tour.tsx` — modal with a frame\n- `Card.tsx` — banner with a count"
     assert not said(f"Committed. The commit includes:\n\n{files}").endswith("includes.")
+
+
+def test_questions_under_several_headings_are_counted_together():
+    message = """Let me settle the format first.
+
+## Format questions
+
+1. Which encoding should a frame have?
+2. Should each frame be compressed alone?
+
+## Delivery questions
+
+3. Should late viewers get earlier frames?
+4. Do frames need a sequence number?"""
+    assert "I have 4 questions. First, which encoding" in said(message)
+
+
+def test_options_with_question_marks_are_still_options():
+    message = """The migration failed because the table already exists.
+
+Would you like to:
+1. Inspect the table?
+2. Adjust the migration?
+3. Mark it as run?
+
+Please specify how you'd like to proceed!"""
+    assert "inspect the table, adjust the migration, or mark it as run?" in said(message)
+
+
+def test_a_possible_cause_is_not_told_as_a_fact():
+    message = """The remote doesn't exist, or you have no access to it. A few possible causes:
+
+1. The repo hasn't been created yet
+2. The name in the address is wrong
+
+Once it exists, try pushing again."""
+    assert "hasn't been created" not in said(message)
+
+
+def test_a_sample_of_json_is_not_read_out():
+    message = 'Update complete.\n\nA top-level section was added: `{"a": "kind of", "b": "part of"}`.\n' + DETAILS
+    assert "{" not in said(message)
