@@ -155,17 +155,17 @@ def _opinions(sentence: Sentence, reading: Reading) -> Iterator[str]:
 
 def _ill_words(sentence: Sentence, reading: Reading) -> list[str]:
     """Whether or not the rules took them for news."""
-    cues, titles = harmful(sentence.full_cues), f"{sentence.title} {sentence.label_cues}"
+    found, titles = signs(harmful(sentence.full_cues)), f"{sentence.title} {sentence.label_cues}"
     is_adverse = any(doubts.adverse(sentence.full_cues))
     return holding(
         adverse=is_adverse,
         adverse_but_no_news=is_adverse and sentence not in reading.troubles,
         doubtful=any(doubts.doubtful(sentence.full_cues)),
-        own_failure=signs(cues).own_failure,
-        failed_step=signs(cues).failed_step,
-        unfinished=signs(cues).unfinished,
-        caveat_words=signs(cues).caveat,
-        loose_end=signs(cues).loose_end,
+        own_failure=found.own_failure,
+        failed_step=found.failed_step,
+        unfinished=found.unfinished,
+        caveat_words=found.caveat,
+        loose_end=found.loose_end,
         excused=bad_news.EXCUSED.search(sentence.full_cues),
         recovered=bad_news.RECOVERY.search(sentence.cues),
         caveat_title=bad_news.CAVEAT_TITLE.search(titles),

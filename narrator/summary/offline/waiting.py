@@ -25,8 +25,9 @@ _OPENS_CLAUSE = "|".join(
         rf"(?:{_MINE})?{_STOPS} (?:[^\s;]+ ){{0,6}}?(?:(?:until|till) you|for your {_CONSENT}|for you to)",
         rf"(?:{_MINE})?{_STOPS} here so you can",
         r"(?:i am )?(?:awaiting your|standing by for|waiting on your?)",
-        rf"i (?:still |just |also )?(?:need|want) (?:you to(?! know| be aware| see)|an? (?:\w+ )?{_CONSENT})",
-        r"i (?:still |just |also )?need your|(?:over|handing (?:\w+ ){1,2}) ?to you",
+        r"i (?:still |just |also )?"
+        rf"(?:need your|(?:need|want) (?:you to(?! know| be aware| see)|an? (?:\w+ )?{_CONSENT}))",
+        r"(?:over|handing (?:\w+ ){1,2}) ?to you",
         rf"an? (?:\w+ )?{_CONSENT}(?: from you)? and i will",
         r"(?:just |please )?(?:let me know|tell me) (?:which|how you (?:would like|want))",
         r"(?:let me know|tell me|ping me|give me a shout|shout|holler) (?:when|once)(?! you (?:want|need|would))",
@@ -53,7 +54,7 @@ _SAYS_SO = any_of(
     r"^(?!.*\b(?:since|because)\b).* is your (?:call|decision)",  # As a reason, it only excuses what was not done
     r"(?:choice|decision|move|step) (?:\S+ ){0,6}is yours|ball is in your court",
     r"needs? (?:a human|a person|someone)|someone (?:with|who|on) (?:\S+ ){1,5}(?:has to|needs to|must)",
-    r"(?<=\bso )approve (?:the|this|my) plan|^approve (?:the|this|my) plan",
+    r"(?:^|(?<=\bso ))approve (?:the|this|my) plan",
 )
 # With an order, these make it a step of the work, and no mere advice.
 _FOR_THE_AGENT = any_of(

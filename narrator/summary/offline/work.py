@@ -34,8 +34,8 @@ _ONLY_LOOKED = opening(
     _LOOKED.pattern,
     r"found(?! and)|took|called|used",
     r"confirmed|agreed|got|understood|tried|attempted|verified against|noted|noticed|assumed|thought",
-    r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|skipped|punted|encountered|needed",
-    r"exhausted|asked|learned|expected|believed|mentioned|suggested|recommended|proposed|considered",
+    r"investigated|missed|misread|wanted|did|ran|hit|saw|said|meant|knew|gave|failed|stopped|encountered|needed",
+    r"exhausted|asked|learned|expected|believed|mentioned|suggested|recommended|proposed|considered|skipped|punted",
 )
 _GOES_ON_TO_WORK = any_of(r"and (?:fixed|added|updated|removed|migrated|converted|replaced|applied|created)")
 _DONE = (
