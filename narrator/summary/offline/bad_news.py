@@ -49,8 +49,6 @@ HARMLESS = any_of(
     r"(?:can|could|may|might|would) (?:also |still )?fail",
     r"fail(?:s|ed)? (?:on|against|with) the (?:old|previous|original|unfixed) (?:code|version|implementation)",
     rf"{_FAULT} out of the way|no (?:\w+ )?slowdowns?",
-    r"(?:can|could) not (?:reproduce|provoke|trigger) [^,;—]{1,30} (?:again|after(?:wards| the (?:fix|change)))",
-    r"(?:can|does|do|will) not (?!work|pass|build|compile|start|run|load|log|connect|reach)[^,;—]{1,50} any ?more",
     r"(?:can|could) not (?:find|see|spot) (?:any|a) (?:\w+ ){0,3}(?:else|other|remaining|more|references?)",
     r"(?:no longer(?! (?:match|pass|work|compile|build|start))"
     r"|instead of|rather than|prevent(?:s|ing)?|avoid(?:s|ing)?|used to|would have|without"

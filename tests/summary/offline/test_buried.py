@@ -88,3 +88,17 @@ def test_a_commit_does_not_mend_what_went_wrong_before_it(setback, said):
 
 def test_a_test_that_fails_on_the_old_code_is_good_news():
     assert summarize(f"{REPORT}The new test fails on the old code and passes now.{WRAP_UP}").outcome == "done"
+
+
+@pytest.mark.parametrize(
+    "setback",
+    [
+        "The PDF export doesn't open anymore.",
+        "Search doesn't return any results anymore.",
+        "I can't push to the remote anymore.",
+        "Users can't sign in with Google anymore.",
+        "I couldn't reproduce the crash again, so the fix is a guess.",
+    ],
+)
+def test_a_denial_that_could_tell_of_a_fix_is_not_taken_for_one(setback):
+    assert summarize(f"{REPORT}The unit tests pass. {setback}").outcome != "done"
